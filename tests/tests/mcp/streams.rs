@@ -53,6 +53,25 @@ async fn socket_pairs_work_and_a_blocked_server_still_sees_one_shut() {
 }
 
 #[tokio::test]
+async fn a_client_that_is_slow_to_read_holds_up_no_call_and_loses_no_answer() {
+    let ((mut input, their_input), (output, their_output)) = (socket_pair(), socket_pair());
+    let mut server = Process::spawn(fixture(&[], &[]).stdin(their_input).stdout(their_output));
+    let mut lines = BufReader::new(output).lines();
+    let line = |request| format!("{}\n", stateless(request));
+    for _ in 0..2 {
+        input.write_all(line(call(1, "bulk", json!({ "bytes": 1_000_000 }))).as_bytes()).await.unwrap();
+        soon(lines.get_mut().fill_buf()).await.unwrap();
+
+        input.write_all(line(call(2, "slow_write", json!({ "ms": 0 }))).as_bytes()).await.unwrap();
+        server.wait_for_log("started").await;
+
+        let mut data = async || envelope_of(&parse(&soon(lines.next_line()).await.unwrap().unwrap()))["data"].take();
+        assert_eq!(data().await.to_string().len(), 1_000_000);
+        assert_eq!(data().await, json!({ "done": true }));
+    }
+}
+
+#[tokio::test]
 async fn a_tool_that_blocks_its_thread_does_not_outlive_the_client() {
     let mut client = Client::start(&[], &[]).await;
     client.send(call(1, "block", json!({ "ms": FOREVER }))).await;

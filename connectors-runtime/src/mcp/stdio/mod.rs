@@ -1,6 +1,8 @@
 //! Serving on standard input and output.
 
 mod lines;
+#[cfg(unix)]
+mod output;
 mod streams;
 mod transport;
 mod writer;

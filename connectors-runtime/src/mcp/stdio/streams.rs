@@ -34,6 +34,8 @@ pub(super) fn take() -> io::Result<Streams> {
     use tokio::net::UnixStream;
     use tokio::net::unix::pipe;
 
+    use super::output::DirectOutput;
+
     fn socket(file: File) -> io::Result<UnixStream> {
         let socket = std::os::unix::net::UnixStream::from(OwnedFd::from(file));
         socket.set_nonblocking(true)?;
@@ -59,9 +61,9 @@ pub(super) fn take() -> io::Result<Streams> {
             // A large answer fills the default 64 KiB many times, and each time waits for the client.
             #[cfg(target_os = "linux")]
             let _ = rustix::pipe::fcntl_setpipe_size(&output, 256 << 10);
-            Box::new(pipe::Sender::from_file(output)?)
+            Box::new(DirectOutput::new(output)?)
         }
-        kind if kind.is_socket() => Box::new(socket(output)?),
+        kind if kind.is_socket() => Box::new(DirectOutput::new(output)?),
         _ => Box::new(tokio::fs::File::from_std(output)),
     };
     Ok(Streams { input, output, grace })
