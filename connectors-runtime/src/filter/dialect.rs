@@ -3,10 +3,11 @@
 //! Left alone, jaq would not create missing parents in an assignment, slice `null`, index with `4 / 2`,
 //! or refuse `.[0]` on an object, a division by zero or a key that is not a string.
 
+use std::collections::HashSet;
 use std::mem::take;
 
 use jaq_core::load::lex::StrPart;
-use jaq_core::load::parse::{self, BinaryOp};
+use jaq_core::load::parse::{self, BinaryOp, Pattern};
 use jaq_core::ops::Math;
 use jaq_core::path::{Opt, Part, Path};
 
@@ -82,10 +83,31 @@ fn step<'s>(base: Term<'s>, (part, optional): (Part<Term<'s>>, Opt)) -> Term<'s>
     Term::Call(name, vec![base, key])
 }
 
+/// The names of the functions that `term` calls.
+pub(super) fn calls<'s>(term: &mut Term<'s>, names: &mut HashSet<&'s str>) {
+    if let Term::Call(name, _) | Term::Str(Some(name), _) = term {
+        names.insert(name);
+    }
+    children(term).into_iter().for_each(|child| calls(child, names));
+}
+
+fn computed_keys<'t, 's>(pattern: &'t mut Pattern<&'s str>) -> Vec<&'t mut Term<'s>> {
+    match pattern {
+        Pattern::Var(_) => Vec::new(),
+        Pattern::Arr(items) => items.iter_mut().flat_map(computed_keys).collect(),
+        Pattern::Obj(entries) => {
+            entries.iter_mut().flat_map(|(key, value)| [key].into_iter().chain(computed_keys(value))).collect()
+        }
+    }
+}
+
 fn children<'t, 's>(term: &'t mut Term<'s>) -> Vec<&'t mut Term<'s>> {
     match term {
         Term::Id | Term::Recurse | Term::Num(_) | Term::Break(_) | Term::Var(_) | Term::Arr(None) => Vec::new(),
         Term::Arr(Some(inner)) | Term::Neg(inner) | Term::Label(_, inner) => vec![inner],
+        Term::BinOp(left, BinaryOp::Pipe(Some(pattern)), right) => {
+            computed_keys(pattern).into_iter().chain([&mut **left, &mut **right]).collect()
+        }
         Term::BinOp(left, _, right) => vec![left, right],
         Term::Call(_, arguments) => arguments.iter_mut().collect(),
         Term::Str(_, parts) => parts
@@ -93,7 +115,9 @@ fn children<'t, 's>(term: &'t mut Term<'s>) -> Vec<&'t mut Term<'s>> {
             .filter_map(|part| if let StrPart::Term(inner) = part { Some(inner) } else { None })
             .collect(),
         Term::Obj(entries) => entries.iter_mut().flat_map(|(key, value)| [key].into_iter().chain(value)).collect(),
-        Term::Fold(_, source, _, arguments) => arguments.iter_mut().chain([&mut **source]).collect(),
+        Term::Fold(_, source, pattern, arguments) => {
+            arguments.iter_mut().chain([&mut **source]).chain(computed_keys(pattern)).collect()
+        }
         Term::TryCatch(body, handler) => handler.as_deref_mut().into_iter().chain([&mut **body]).collect(),
         Term::IfThenElse(branches, otherwise) => {
             branches.iter_mut().flat_map(|(test, then)| [test, then]).chain(otherwise.as_deref_mut()).collect()

@@ -1,5 +1,7 @@
 //! Compiles and runs a jq program, and words its errors.
 
+use std::collections::HashSet;
+
 use jaq_core::compile::Undefined;
 use jaq_core::data::JustLut;
 use jaq_core::load::lex::Token;
@@ -30,19 +32,16 @@ impl Program {
         let mut body = parse(jq).map_err(refuse)?;
         dialect::rewrite(&mut body);
 
-        let ours: Vec<_> = natives::all().collect();
-        let is_ours = |def: &Def| ours.iter().any(|(name, args, _)| (*name, args.len()) == (def.name, def.args.len()));
-        let prelude = load::parse(include_str!("prelude.jq"), |parser| parser.defs()).expect("the prelude parses");
-        let jaq_defs = jaq_core::defs().chain(jaq_std::defs()).chain(jaq_json::defs());
-        let mut defs: Vec<Def<&str>> = jaq_defs.filter(|def| !is_ours(def)).chain(prelude).collect();
+        let mut defs: Vec<Def<&str>> = library();
         let jaq_funs = jaq_core::funs().chain(jaq_std::funs()).chain(jaq_json::funs());
-        let funs: Vec<_> = ours.into_iter().chain(jaq_funs.filter(|fun| !OUTSIDE_WORLD.contains(&fun.0))).collect();
+        let funs: Vec<_> = natives::all().chain(jaq_funs.filter(|fun| !OUTSIDE_WORLD.contains(&fun.0))).collect();
         let known: Vec<_> = defs.iter().map(|def| def.name).chain(funs.iter().map(|fun| fun.0)).collect();
 
         // The loader takes only text as its main program, so the rewritten one goes in as a definition.
         defs.push(Def { name: "_main", args: Vec::new(), body });
         let arena = Arena::default();
-        let modules = Loader::new(defs).load(&arena, File { code: "_main", path: () }).expect("a name parses");
+        let modules =
+            Loader::new(used_by_last(defs)).load(&arena, File { code: "_main", path: () }).expect("a name parses");
         let filter = Compiler::default().with_funs(funs).compile(modules).map_err(|files| {
             let errors = files.iter().flat_map(|(_, errors)| errors);
             refuse(errors.map(|(name, kind)| undefined(name, kind, &known)).collect::<Vec<_>>().join("; "))
@@ -90,6 +89,30 @@ impl Program {
     }
 }
 
+/// The functions that are written in jq: jaq's, except those that a native of ours replaces, and then our own.
+fn library() -> Vec<Def<&'static str>> {
+    let ours: Vec<_> = natives::all().collect();
+    let is_ours = |def: &Def| ours.iter().any(|(name, args, _)| (*name, args.len()) == (def.name, def.args.len()));
+    let prelude = load::parse(include_str!("prelude.jq"), |parser| parser.defs()).expect("the prelude parses");
+    let jaq_defs = jaq_core::defs().chain(jaq_std::defs()).chain(jaq_json::defs());
+    jaq_defs.filter(|def| !is_ours(def)).chain(prelude).collect()
+}
+
+/// Compiling all of the library would take longer than most filters run. A definition can call only earlier ones.
+fn used_by_last(mut defs: Vec<Def<&str>>) -> Vec<Def<&str>> {
+    let mut wanted: HashSet<&str> = defs.last().map(|last| last.name).into_iter().collect();
+    defs.reverse();
+    defs.retain_mut(|def| {
+        let is_wanted = wanted.contains(def.name);
+        if is_wanted {
+            dialect::calls(&mut def.body, &mut wanted);
+        }
+        is_wanted
+    });
+    defs.reverse();
+    defs
+}
+
 fn parse(jq: &str) -> Result<Term<&str>, String> {
     let expected = |what: &str, found: &str| {
         let offset = load::span(jq, found).start;
@@ -133,4 +156,18 @@ fn shorten(text: &str) -> String {
         return text.to_owned();
     }
     format!("{} … {}", &text[..text.floor_char_boundary(END)], &text[text.ceil_char_boundary(text.len() - END)..])
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn each_function_of_the_library_compiles_with_only_what_it_calls() {
+        for Def { name, args, .. } in library() {
+            let call =
+                if args.is_empty() { name.to_owned() } else { format!("{name}({})", vec!["."; args.len()].join(";")) };
+            assert_eq!(Program::compile(&call).err(), None, "{call}");
+        }
+    }
 }

@@ -41,6 +41,14 @@ fn no_output_is_null_and_several_are_an_array_and_meta_stays() {
 }
 
 #[test]
+fn a_function_is_found_wherever_it_is_called() {
+    let sandbox = Sandbox::serving(r#"{"a":1}"#);
+    for jq in [". as {(keys | first): $x} | $x", "reduce . as {(keys | first): $x} (0; $x)", "def f: add; f"] {
+        assert_eq!(filtered(&sandbox, jq), "1", "{jq}");
+    }
+}
+
+#[test]
 fn numbers_survive_and_the_output_is_always_json() {
     let numbers = "[123456789012345678901234567890,9007199254740993,1.10,1e1000]";
     let sandbox = Sandbox::serving(numbers);
