@@ -13,6 +13,7 @@ use tracing_subscriber::layer::SubscriberExt;
 use crate::{Limits, Result, Vars};
 
 pub(super) const ENV_FILE: &str = "env-file";
+pub(super) const TIMEOUT: &str = "timeout";
 
 /// What `--env-file`, `--timeout` and the environment say.
 #[derive(Clone, Debug)]
@@ -36,10 +37,11 @@ impl Globals {
                 .value_parser(value_parser!(PathBuf))
                 .action(ArgAction::Append)
                 .help("Read variables (credentials, proxy, limits) from this file of NAME=value lines"),
-            Arg::new("timeout")
-                .long("timeout")
+            Arg::new(TIMEOUT)
+                .long(TIMEOUT)
                 .value_name("SECONDS")
                 .value_parser(seconds)
+                .overrides_with(TIMEOUT)
                 .help("Time allowed for a request with its retries"),
             Arg::new("verbose")
                 .short('v')
@@ -57,7 +59,7 @@ impl Globals {
         }
         let vars = Self::env_files(matches).try_fold(Vars::process(), |vars, path| vars.with_file(path))?;
         let mut limits = Limits::from_vars(&vars)?;
-        if let Some(timeout) = matches.get_one::<Duration>("timeout") {
+        if let Some(timeout) = matches.get_one::<Duration>(TIMEOUT) {
             limits.request_timeout = *timeout;
         }
         Ok(Globals { vars, limits })

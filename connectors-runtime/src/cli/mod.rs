@@ -78,6 +78,10 @@ impl Connector {
 fn dispatch(connector: &'static Connector, mut words: Vec<OsString>) -> Result<()> {
     // A call builds the command of its own tool and no other.
     if let Some(at) = words::first_operand(&words, 1) {
+        if matches!(&words[at..], [help, run, _] if help == "help" && run == "run") {
+            words.remove(at);
+            words.push("--help".into());
+        }
         if words[at] == "run" {
             if let Some(name) = words::tool_name(connector, &words, at + 1) {
                 let tool = connector.tool(&name)?;

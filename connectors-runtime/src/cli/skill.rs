@@ -1,9 +1,11 @@
 //! `skill` and `reference`: the connector's documents.
 
 use std::path::PathBuf;
+use std::time::Duration;
 
 use clap::{Arg, ArgMatches, Command, ValueHint, value_parser};
 
+use super::globals::TIMEOUT;
 use super::usage::mistake;
 use super::{Globals, paths, print};
 use crate::schema::nearest;
@@ -27,6 +29,9 @@ pub(super) fn run_skill(connector: &'static Connector, matches: &ArgMatches, _: 
     let mut command = vec![paths::own_path()?];
     for path in Globals::env_files(matches) {
         command.extend(["--env-file".to_owned(), paths::absolute(path)?]);
+    }
+    if let Some(timeout) = matches.get_one::<Duration>(TIMEOUT) {
+        command.extend([format!("--{TIMEOUT}"), timeout.as_secs_f64().to_string()]);
     }
     print(&format!("{}\n", skill::install(connector, parent, &command)?.display()))
 }

@@ -23,6 +23,7 @@ fn a_tools_help_shows_its_input_output_and_resolvers() {
     assert!(!help.contains("--maxPages"), "{help}");
 
     let help = sandbox.run(&["run", "-h", "list_notes"]).ok();
+    assert_eq!(sandbox.run(&["help", "run", "list_notes"]).ok(), help);
     assert_has(&help, &["notes[].id", "notes[].title", "--maxPages"]);
     assert!(!help.contains("--dryRun") && !help.contains("Output schema"), "{help}");
 

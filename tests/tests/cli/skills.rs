@@ -1,8 +1,9 @@
 //! `skill`, `reference`, an installed skill, and the assertion that authors use.
 
 use std::panic::{AssertUnwindSafe, catch_unwind};
+use std::time::Duration;
 
-use connectors_runtime::testing::assert_skill_is_current;
+use connectors_runtime::testing::{Reply, assert_skill_is_current};
 use connectors_runtime::{Connector, ConnectorSpec, skill};
 use serde_json::json;
 
@@ -80,6 +81,18 @@ fn an_installed_script_takes_the_arguments_of_run_from_any_folder() {
     assert_eq!(script("echo_input", &["--title", "a 'b' $c"]).data(), json!({"title": "a 'b' $c"}));
     assert_eq!(script("get_document", &[]).data(), json!(7));
     script("create_note", &["{}"]).fails(3, &["title"]);
+}
+
+#[test]
+fn an_installed_script_keeps_the_timeout_and_a_run_may_give_another() {
+    let sandbox = Sandbox::new();
+    sandbox.upstream.on("GET", "/document", Reply::json(json!(7)).after(Duration::from_secs(60)));
+    sandbox.run(&["skill", "--install", "skills", "--timeout", "0.2"]).ok();
+
+    let script = || sandbox.program(sandbox.path("skills/cli-fixture/scripts/get_document"));
+    let stderr = |args: &[&str]| String::from_utf8(script().args(args).output().unwrap().stderr).unwrap();
+    assert_has(&stderr(&["{}"]), &["timed out after 0.2 s"]);
+    assert_has(&stderr(&["{}", "--timeout", "0.3"]), &["timed out after 0.3 s"]);
 }
 
 #[test]
