@@ -63,6 +63,7 @@ impl Manifest {
             Some(_) => {}
             None => {
                 manifest.push_str("\n# Lets the crate build inside the folder of another workspace.\n[workspace]\n");
+                manifest.push_str(include_str!("../templates/profiles.toml"));
                 files.push((".gitignore".into(), "/target\n.env\n".into()));
                 files.push(("rustfmt.toml".into(), "max_width = 120\nuse_small_heuristics = \"Max\"\n".into()));
             }
