@@ -1,6 +1,7 @@
 //! The hook through which a credential signs a finished request, or renews itself.
 
 use std::fmt;
+use std::sync::Arc;
 
 use bytes::Bytes;
 use futures_util::FutureExt;
@@ -10,6 +11,7 @@ use url::{Position, Url};
 
 use super::credential::last_word;
 use crate::http::deadline::Deadline;
+use crate::http::network::Network;
 use crate::http::wire::{self, Route};
 use crate::pipeline::context::Context;
 use crate::secrets::Secrets;
@@ -168,9 +170,8 @@ impl Outgoing {
         )
     }
 
-    /// Tells apart the same credential when it is sent to different servers, as parallel tests do.
-    pub(super) fn network_identity(&self) -> String {
-        self.context.vars.get("CONNECTORS_ORIGINS").unwrap_or_default()
+    pub(super) fn network(&self) -> Option<Arc<Network>> {
+        self.context.vars.network().ok()
     }
 }
 

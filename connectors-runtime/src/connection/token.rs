@@ -5,16 +5,16 @@ use std::hash::{BuildHasher, RandomState};
 use std::sync::{Arc, LazyLock, Mutex, PoisonError};
 use std::time::{Duration, SystemTime};
 
-use futures_util::FutureExt;
-use futures_util::future::BoxFuture;
-use oauth2::basic::{BasicClient, BasicErrorResponse};
-use oauth2::{AuthType, ClientId, ClientSecret, HttpRequest, RefreshToken, RequestTokenError, TokenResponse, TokenUrl};
+use base64::prelude::{BASE64_STANDARD, Engine};
+use http::header::{ACCEPT, AUTHORIZATION, CONTENT_TYPE};
 use secrecy::{ExposeSecret, SecretString};
 use serde_json::Value;
 use tokio::sync::OwnedMutexGuard;
 use tokio::time::Instant;
+use url::{Url, form_urlencoded};
 
-use crate::{Error, ErrorKind, Outgoing, Response, Result};
+use crate::limits::seconds;
+use crate::{Error, ErrorKind, Outgoing, Result};
 
 const ASSUMED_LIFETIME: Duration = Duration::from_secs(3600);
 const RENEWAL_MARGIN: Duration = Duration::from_secs(300);
@@ -87,7 +87,7 @@ impl Grant {
     }
 
     fn shared(&self, request: &Outgoing) -> Shared {
-        let key = TOKENS.0.hash_one((self, request.network_identity()));
+        let key = TOKENS.0.hash_one((self, request.network().as_ref().map(|network| &network.overrides)));
         let mut tokens = TOKENS.1.lock().unwrap_or_else(PoisonError::into_inner);
         // A program that serves many accounts would otherwise keep an entry for each, for good.
         if tokens.len() == tokens.capacity() && !tokens.contains_key(&key) {
@@ -98,85 +98,58 @@ impl Grant {
     }
 
     async fn exchange(&self, state: &mut State, request: &Outgoing) -> Result<String> {
-        let url = TokenUrl::new(self.token_url.clone()).map_err(|_| Error::connection("the token URL is not a URL"))?;
-        let auth_type = if self.basic_auth { AuthType::BasicAuth } else { AuthType::RequestBody };
-        let mut client =
-            BasicClient::new(ClientId::new(self.client_id.clone())).set_token_uri(url).set_auth_type(auth_type);
-        if let Some(secret) = &self.client_secret {
-            client = client.set_client_secret(ClientSecret::new(secret.clone()));
+        let refresh_token = state.rotated_refresh.as_ref().map(ExposeSecret::expose_secret);
+        let response = request.exchange(self.token_request(refresh_token.or(self.refresh_token.as_deref()))?).await?;
+        if !response.is_success() {
+            let refusal = response.status_error();
+            let kind = if refusal.is_rate_limited() { ErrorKind::RateLimited } else { ErrorKind::Connection };
+            let advice = "That was the request for an access token. Check the client's id, secret and refresh token.";
+            return Err(refusal.with_kind(kind).note(advice));
         }
-        let send = SideChannel(request);
-        let extra = || self.extra_params.iter();
-        let rotated = state.rotated_refresh.as_ref().map(|token| token.expose_secret().to_owned());
-        let reply = match rotated.or_else(|| self.refresh_token.clone()).map(RefreshToken::new) {
-            Some(refresh) => {
-                let grant = client.exchange_refresh_token(&refresh);
-                extra()
-                    .fold(grant, |grant, (name, value)| grant.add_extra_param(*name, value))
-                    .request_async(&send)
-                    .await
-            }
-            None => {
-                let grant = client.exchange_client_credentials();
-                extra()
-                    .fold(grant, |grant, (name, value)| grant.add_extra_param(*name, value))
-                    .request_async(&send)
-                    .await
-            }
-        };
-        let reply = reply.map_err(|error| self.failure(error))?;
-        if let Some(rotated) = reply.refresh_token().filter(|_| self.refresh_token.is_some()) {
-            request.mask(rotated.secret());
-            state.rotated_refresh = Some(rotated.secret().as_str().into());
+        // A parse error may quote the reply, which may hold a token that is not yet known as a secret.
+        let reply: Value = response.parse().unwrap_or_default();
+        let token = reply["access_token"].as_str().ok_or_else(|| self.no_token())?;
+        if let Some(rotated) = reply["refresh_token"].as_str().filter(|_| self.refresh_token.is_some()) {
+            request.mask(rotated);
+            state.rotated_refresh = Some(rotated.into());
         }
-        let lifetime = reply.expires_in().unwrap_or(ASSUMED_LIFETIME).min(365 * 24 * ASSUMED_LIFETIME);
-        let token = reply.access_token().secret().clone();
-        state.access = Some((token.as_str().into(), SystemTime::now() + lifetime - RENEWAL_MARGIN.min(lifetime / 2)));
-        Ok(token)
+        // Some servers quote the number.
+        let stated = reply["expires_in"].as_f64().or_else(|| reply["expires_in"].as_str()?.parse().ok());
+        let lifetime = stated.map_or(ASSUMED_LIFETIME, |stated| seconds(stated).unwrap_or_default());
+        state.access = Some((token.into(), SystemTime::now() + lifetime - RENEWAL_MARGIN.min(lifetime / 2)));
+        Ok(token.to_owned())
     }
 
-    fn failure(&self, error: RequestTokenError<Error, BasicErrorResponse>) -> Error {
-        let cause = match error {
-            RequestTokenError::Request(error) => return error,
-            RequestTokenError::ServerResponse(refusal) => refusal.to_string(),
-            // A parse error may quote the reply, which may hold a token that is not yet known as a secret.
-            _ => "its reply holds no access token".to_owned(),
+    /// RFC 6749: section 6 with a refresh token, 4.4.2 without, and 2.3.1 for the client's own credentials.
+    fn token_request(&self, refresh_token: Option<&str>) -> Result<http::Request<Vec<u8>>> {
+        let not_a_url = || Error::connection("the token URL is not a URL");
+        let mut request = http::Request::post(Url::parse(&self.token_url).map_err(|_| not_a_url())?.as_str())
+            .header(ACCEPT, "application/json")
+            .header(CONTENT_TYPE, "application/x-www-form-urlencoded");
+        let mut form = form_urlencoded::Serializer::new(String::new());
+        match refresh_token {
+            Some(token) => form.extend_pairs([("grant_type", "refresh_token"), ("refresh_token", token)]),
+            None => form.append_pair("grant_type", "client_credentials"),
         };
+        match &self.client_secret {
+            Some(secret) if self.basic_auth => {
+                let encoded = |part: &String| form_urlencoded::byte_serialize(part.as_bytes()).collect::<String>();
+                let pair = BASE64_STANDARD.encode([&self.client_id, secret].map(encoded).join(":"));
+                request = request.header(AUTHORIZATION, format!("Basic {pair}"));
+            }
+            secret => {
+                form.append_pair("client_id", &self.client_id);
+                form.extend_pairs(secret.iter().map(|secret| ("client_secret", secret)));
+            }
+        }
+        request.body(form.extend_pairs(&self.extra_params).finish().into_bytes()).map_err(|_| not_a_url())
+    }
+
+    fn no_token(&self) -> Error {
         let secrets = if self.refresh_token.is_some() { "id, secret and refresh token" } else { "id and secret" };
-        Error::connection(format!("signing in at {} failed: {cause}. Check the client's {secrets}", self.token_url))
+        let url = &self.token_url;
+        Error::connection(format!(
+            "signing in at {url} failed: its reply holds no access token. Check the client's {secrets}"
+        ))
     }
-}
-
-/// Sends the `oauth2` crate's requests over the call's own network settings.
-struct SideChannel<'a>(&'a Outgoing);
-
-impl<'c> oauth2::AsyncHttpClient<'c> for SideChannel<'_> {
-    type Error = Error;
-    type Future = BoxFuture<'c, Result<http::Response<Vec<u8>>>>;
-
-    fn call(&'c self, exchange: HttpRequest) -> Self::Future {
-        send(self.0, exchange).boxed()
-    }
-}
-
-async fn send(request: &Outgoing, exchange: HttpRequest) -> Result<http::Response<Vec<u8>>> {
-    let response = request.exchange(exchange).await?;
-    if !response.is_success() {
-        let refusal = response.status_error();
-        let kind = if refusal.is_rate_limited() { ErrorKind::RateLimited } else { ErrorKind::Connection };
-        let advice = "That was the request for an access token. Check the client's id, secret and refresh token.";
-        return Err(refusal.with_kind(kind).note(advice));
-    }
-    Ok(http::Response::new(standardised(&response)))
-}
-
-/// Servers leave out `token_type` and quote `expires_in`, both of which the `oauth2` crate refuses.
-fn standardised(response: &Response) -> Vec<u8> {
-    let mut reply = response.parse::<serde_json::Map<String, Value>>().unwrap_or_default();
-    reply.insert("token_type".to_owned(), "bearer".into());
-    reply.remove("scope");
-    if let Some(lifetime) = reply.get_mut("expires_in") {
-        *lifetime = lifetime.as_f64().or_else(|| lifetime.as_str()?.parse().ok()).map(|seconds| seconds as u64).into();
-    }
-    Value::Object(reply).to_string().into_bytes()
 }

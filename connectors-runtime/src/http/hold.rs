@@ -43,7 +43,8 @@ impl Quota<'_> {
 
     fn key(&self, with_route: bool) -> u64 {
         let credential = self.connection.credential();
-        let server = (self.connection.base_url(), self.context.vars.get("CONNECTORS_ORIGINS"));
+        let network = self.context.vars.network().ok();
+        let server = (self.connection.base_url(), network.as_ref().map(|network| &network.overrides));
         HASHER.hash_one((server, &credential.secrets, &credential.account, with_route.then_some(self.route)))
     }
 }

@@ -22,6 +22,7 @@ pub(crate) const VARIABLES: [&str; 8] = [
 ];
 
 pub(crate) struct Network {
+    /// Also tells apart one credential when it is sent to different servers, as parallel tests do.
     pub(crate) overrides: Overrides,
     pub(super) transport: Transport,
 }

@@ -15,8 +15,12 @@ pub(crate) fn parse_web_url(text: &str) -> Result<Url, &'static str> {
     }
 }
 
-#[derive(Default)]
-pub(crate) struct Overrides(Vec<(Origin, Url)>);
+fn is_same_origin(a: &Url, b: &Url) -> bool {
+    (a.scheme(), a.host_str(), a.port()) == (b.scheme(), b.host_str(), b.port())
+}
+
+#[derive(Default, Hash)]
+pub(crate) struct Overrides(Vec<(Url, Url)>);
 
 impl Overrides {
     pub(crate) fn parse(table: &str) -> Result<Self> {
@@ -30,20 +34,23 @@ impl Overrides {
             if from.path() != "/" {
                 return Err(fail("the left side is an origin, with no path".to_owned()));
             }
-            Ok((from.origin(), to?))
+            Ok((from, to?))
         });
         parsed.collect::<Result<_>>().map(Self)
     }
 
     /// Where `url` really goes, if that is somewhere else.
     pub(crate) fn apply(&self, url: &Url) -> Option<Url> {
-        let (_, to) = self.0.iter().find(|(from, _)| *from == url.origin())?;
-        Url::parse(&[to[..Position::AfterPath].trim_end_matches('/'), &url[Position::BeforePath..]].concat()).ok()
+        let (_, to) = self.0.iter().find(|(from, _)| is_same_origin(from, url))?;
+        let mut moved = to.clone();
+        moved.set_path(&[to.path().trim_end_matches('/'), url.path()].concat());
+        moved.set_query(url.query());
+        Some(moved)
     }
 
     /// Undoes [`Overrides::apply`] on a link that a stand-in for `origin` wrote with its own address.
     pub(crate) fn revert(&self, link: Url, origin: &Origin) -> Url {
-        let stand_in = self.0.iter().find(|(from, to)| from == origin && to.origin() == link.origin());
+        let stand_in = self.0.iter().find(|(from, to)| from.origin() == *origin && is_same_origin(to, &link));
         let rest =
             stand_in.and_then(|(_, to)| link[Position::BeforePath..].strip_prefix(to.path().trim_end_matches('/')));
         let rest = rest.filter(|rest| rest.starts_with('/'));

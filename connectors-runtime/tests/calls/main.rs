@@ -36,6 +36,7 @@ fn api() -> Api {
                 Credential::basic(user, password).base_url(url)
             }),
             oauth2(format!("{ORIGIN}/token")),
+            oauth2_basic(format!("{ORIGIN}/token")).named("oauth-basic"),
         ])
         .default_connection("env:ACME_TOKEN")
         .check(|response| {

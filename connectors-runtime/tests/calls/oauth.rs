@@ -49,6 +49,34 @@ async fn concurrent_calls_share_one_exchange_and_one_renewal_after_a_401() {
 }
 
 #[tokio::test]
+async fn a_client_that_uses_basic_authentication_form_encodes_its_id_and_secret_first() {
+    let acme = with_client("a b").await.with_var("O_CLIENT_SECRET", "se:cr+et/é");
+    acme.on("POST", "/token", token(1, json!(3600))).on("GET", "/item", item());
+
+    tools::read("oauth-basic:O").vars(acme.vars()).await.unwrap();
+
+    let exchange = &acme.requests()[0];
+    // a+b:se%3Acr%2Bet%2F%C3%A9
+    assert_eq!(exchange.header("authorization"), Some("Basic YStiOnNlJTNBY3IlMkJldCUyRiVDMyVBOQ=="));
+    assert_eq!(exchange.header("accept"), Some("application/json"));
+    assert_eq!(exchange.header("content-type"), Some("application/x-www-form-urlencoded"));
+    assert_eq!(exchange.form(), json!({"grant_type": "refresh_token", "refresh_token": "refresh-1"}));
+}
+
+#[tokio::test]
+async fn a_reply_with_no_access_token_is_refused_without_being_quoted() {
+    for (id, reply) in [("unnamed", json!({"token": "an-unknown-secret"})), ("bare", json!("an-unknown-secret"))] {
+        let acme = with_client(id).await;
+        acme.on("POST", "/token", Reply::json(reply));
+
+        let error = tools::read("oauth:O").vars(acme.vars()).await.unwrap_err();
+
+        assert_says(&error, &["holds no access token"]);
+        assert!(!error.to_string().contains("an-unknown-secret"));
+    }
+}
+
+#[tokio::test]
 async fn a_second_401_is_final() {
     let acme = with_client("final").await;
     acme.on("POST", "/token", token(1, json!(3600))).on("GET", "/item", Reply::empty(401));
