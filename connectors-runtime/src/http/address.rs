@@ -84,8 +84,12 @@ impl Parts {
                 .into_iter()
                 .collect();
         }
-        let mut headers = self.connection.api().headers().clone();
-        headers.extend(self.headers.clone());
+        let of_api = self.connection.api().headers();
+        // With room for the credential and for what the body and the client add.
+        let mut headers = HeaderMap::with_capacity(of_api.len() + self.headers.len() + 8);
+        for (name, value) in of_api.iter().chain(&self.headers) {
+            headers.insert(name, value.clone());
+        }
         headers
     }
 }

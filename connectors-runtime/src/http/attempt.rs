@@ -52,7 +52,7 @@ impl Attempt<'_> {
         let authorizer = &self.parts.connection.credential().authorizer;
         for _ in 0..=MOST_REDIRECTS {
             let (outgoing, response, live) = self.exchange(&hop).await?;
-            if let Some(authorizer) = authorizer.as_ref().filter(|_| hop.trusted) {
+            if let Some((authorizer, outgoing)) = authorizer.as_ref().zip(outgoing) {
                 let verdict = authorizer
                     .review(&outgoing, &response)
                     .await
@@ -76,7 +76,8 @@ impl Attempt<'_> {
         Err(Error::upstream(format!("the request was redirected more than {MOST_REDIRECTS} times")))
     }
 
-    async fn exchange(&self, hop: &Hop) -> Result<(Outgoing, Response, Option<Live>)> {
+    /// The request comes back if an authorizer saw it, and so is to review the answer.
+    async fn exchange(&self, hop: &Hop) -> Result<(Option<Outgoing>, Response, Option<Live>)> {
         let set = |effect| self.write.set(effect);
         let credential = self.parts.connection.credential();
         let content = if hop.has_body { &self.parts.body } else { &Default::default() };
@@ -86,11 +87,14 @@ impl Attempt<'_> {
         let mut outgoing = Outgoing::new(head, content.bytes(), credential, self.context);
         if hop.trusted {
             credential.attach(&mut outgoing)?;
-            if let Some(authorizer) = &credential.authorizer {
-                authorizer.authorize(&mut outgoing).await.map_err(Error::without_effect)?;
-            }
         }
-        let head = (outgoing.method.clone(), outgoing.url.clone(), outgoing.headers.clone());
+        let (head, outgoing) = match credential.authorizer.as_ref().filter(|_| hop.trusted) {
+            Some(authorizer) => {
+                authorizer.authorize(&mut outgoing).await.map_err(Error::without_effect)?;
+                ((outgoing.method.clone(), outgoing.url.clone(), outgoing.headers.clone()), Some(outgoing))
+            }
+            None => ((outgoing.method, outgoing.url, outgoing.headers), None),
+        };
         set(Effect::Unknown);
         let route = if hop.trusted { Route::Trusted } else { Route::Public };
         let live = wire::send(self.context, route, head, body).await.inspect_err(|error| set(error.effect()))?;

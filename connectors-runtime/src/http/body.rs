@@ -110,11 +110,11 @@ impl Body {
             Self::File(file) => {
                 headers.insert(header::CONTENT_LENGTH, file.size().into());
                 let content_type = file.content_type().try_into().map_err(|_| not_a_media_type(file))?;
-                (content_type, keeping_alive(file.open().await?, deadline))
+                (content_type, keeping_alive(Box::pin(file.open()).await?, deadline))
             }
             Self::Multipart(multipart) => {
                 // Only a request builder works out a form's length, which servers that refuse chunked bodies need.
-                let form = multipart.open(deadline).await?;
+                let form = Box::pin(multipart.open(deadline)).await?;
                 let built = super::clients::idle().post("http://multipart.invalid").multipart(form).build();
                 let mut built = built.map_err(|error| Error::other(error.to_string()))?;
                 headers.extend(std::mem::take(built.headers_mut()));

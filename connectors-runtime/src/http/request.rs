@@ -231,14 +231,20 @@ impl Request {
 
     /// Sends it, and gives the reply's JSON, declared to be a `T`.
     pub async fn fetch<T>(self) -> Result<Raw<T>> {
-        self.fetch_at("").await
+        self.fetch_text("").await.map(Raw::cast)
     }
 
     /// Sends it, and gives the part of the reply at a JSON pointer such as `/result`.
     pub async fn fetch_at<T>(self, pointer: &str) -> Result<Raw<T>> {
+        self.fetch_text(pointer).await.map(Raw::cast)
+    }
+
+    /// Not generic, so that it is compiled once rather than for each output.
+    async fn fetch_text(self, pointer: &str) -> Result<Raw> {
         let Answer { response, was_write, .. } = send::send(self.0, false).await?;
         // A 2xx that is not the API's JSON may come from a proxy that never passed the write on.
-        let reply = response.json::<T>().map_err(|error| if was_write { error.outcome_unknown() } else { error })?;
+        let reply =
+            response.json::<Value>().map_err(|error| if was_write { error.outcome_unknown() } else { error })?;
         reply.at(pointer)
     }
 

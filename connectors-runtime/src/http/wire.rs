@@ -21,8 +21,8 @@ pub(crate) enum Route {
 
 /// An answer whose body is still to be read.
 pub(crate) struct Live {
-    response: reqwest::Response,
-    host: String,
+    /// Boxed, because it passes through several futures.
+    response: Box<reqwest::Response>,
 }
 
 pub(crate) async fn send(
@@ -38,12 +38,12 @@ pub(crate) async fn send(
     };
     let has_proxy = network.transport.http_proxy.is_some() || network.transport.https_proxy.is_some();
     if route == Route::Public {
-        public::check(&url, has_proxy).await.map_err(|error| error.with_effect(Effect::Nothing))?;
+        Box::pin(public::check(&url, has_proxy)).await.map_err(|error| error.with_effect(Effect::Nothing))?;
     }
     if body.is_none() && matches!(method, Method::POST | Method::PUT | Method::PATCH) {
         headers.insert(http::header::CONTENT_LENGTH, 0.into());
     }
-    let host = url[url::Position::BeforeHost..url::Position::AfterPort].to_owned();
+    let host = host_of(&url).to_owned();
     let mut request = reqwest::Request::new(method, url);
     *request.headers_mut() = headers;
     *request.body_mut() = body;
@@ -53,7 +53,7 @@ pub(crate) async fn send(
             if has_proxy && !response.status().is_success() {
                 context.learn(&network.transport.secrets());
             }
-            Ok(Live { response, host })
+            Ok(Live { response: Box::new(response) })
         }
         Err(error) if has_proxy && error.is_connect() => {
             Err(failure(&host, error).note("A proxy is set: check https_proxy, http_proxy and no_proxy."))
@@ -78,7 +78,8 @@ impl Live {
 
     pub(crate) async fn chunk(&mut self) -> Result<Option<Bytes>> {
         self.response.chunk().await.map_err(|error| {
-            let message = format!("the reply from {} broke off: {}", self.host, causes(&error.without_url()));
+            let host = host_of(self.response.url());
+            let message = format!("the reply from {host} broke off: {}", causes(&error.without_url()));
             Error::new(ErrorKind::Network, message).transient(true)
         })
     }
@@ -99,6 +100,10 @@ impl Live {
         let headers = std::mem::take(self.response.headers_mut());
         Ok(Response::new(self.response.status(), headers, body.freeze(), context.secrets()))
     }
+}
+
+fn host_of(url: &Url) -> &str {
+    &url[url::Position::BeforeHost..url::Position::AfterPort]
 }
 
 /// A failure to connect says that nothing was written; after any other, the request may have arrived.
