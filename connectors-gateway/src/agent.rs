@@ -86,7 +86,7 @@ impl Agent {
         let definitions: Vec<_> = tools.iter().map(|tool| tool.definition.clone()).collect();
         let name = find_tool(&definitions, name)?.name();
         let tool = tools.iter().find(|tool| tool.definition.name() == name).expect("it was just found");
-        let role = self.0.cache.role(&tool.definition, &input, options);
+        let role = self.0.cache.role(&tool.definition, || input.clone(), options);
         let options =
             options.over(tool.options.clone()).repair(Repairs::Mcp).call_timeout(self.0.limits.request_timeout);
         self.0.cache.around(role, tool.definition.run(input, options)).await
@@ -118,7 +118,7 @@ async fn through_cache(cache: Arc<Cache>, call: ToolCall) -> Result<Envelope> {
         skip_output_validation: call.skips_output_validation(),
         max_pages: call.max_pages(),
     };
-    let role = cache.role(call.tool(), call.input(), options);
+    let role = cache.role(call.tool(), || call.input().clone(), options);
     cache.around(role, call.run()).await
 }
 

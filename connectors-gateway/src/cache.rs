@@ -56,13 +56,13 @@ impl Cache {
         state.empty();
     }
 
-    pub(crate) fn role(&self, tool: &ToolDefinition, input: &Value, options: CallOptions) -> Role {
+    pub(crate) fn role(&self, tool: &ToolDefinition, input: impl FnOnce() -> Value, options: CallOptions) -> Role {
         if options.dry_run {
             Role::Neither
         } else if !tool.annotations().read_only {
             Role::Write
         } else if self.state.lock().reusable_tools.contains(tool.name()) {
-            Role::Reusable(Key { tool: tool.name().to_owned(), input: input.clone(), options: format!("{options:?}") })
+            Role::Reusable(Key { tool: tool.name().to_owned(), input: input(), options: format!("{options:?}") })
         } else {
             Role::Neither
         }

@@ -10,6 +10,8 @@ use futures_util::{FutureExt, StreamExt, TryStreamExt};
 use serde::de::DeserializeOwned;
 use serde_json::Value;
 
+use crate::json::to_text;
+use crate::pipeline::arguments::{Given, decode};
 use crate::pipeline::paging::Cursors;
 use crate::{
     ConnectionArg, Connector, Envelope, Error, ErrorKind, FileAccess, Limits, MaxPages, PlannedRequest, Recorder,
@@ -54,13 +56,13 @@ pub struct Call<T> {
 struct Request {
     connector: &'static Connector,
     tool: &'static str,
-    input: Result<Value>,
+    input: Result<String>,
     options: RunOptions,
 }
 
 impl Request {
     fn run(self) -> BoxFuture<'static, Result<Envelope>> {
-        async move { self.connector.tool(self.tool)?.run(self.input?, self.options).await }.boxed()
+        async move { self.connector.tool(self.tool)?.run_given(Given::Text(self.input?), self.options).await }.boxed()
     }
 
     fn pages(self) -> BoxStream<'static, Result<Envelope>> {
@@ -69,10 +71,13 @@ impl Request {
         let pages = stream::try_unfold(first, move |state: Option<Result<(Request, Option<Cursors>)>>| async move {
             let Some((mut request, cursors)) = state.transpose()? else { return Ok(None) };
             let page = request.clone().run().await?;
-            let (Some(paging), Ok(input)) = (paging, &mut request.input) else { return Ok(Some((page, None))) };
-            let mut cursors = cursors.unwrap_or_else(|| Cursors::new(paging, input));
+            let Some(paging) = paging else { return Ok(Some((page, None))) };
+            let mut input = decode(&request.input?)?;
+            let mut cursors = cursors.unwrap_or_else(|| Cursors::new(paging, &input));
+            let has_more = cursors.advance_past(page.data(), &mut input);
+            request.input = Ok(to_text(&input));
             // A repeated cursor is an error only after its page has been handed over.
-            let next = cursors.advance_past(page.data(), input).map(|more| more.then_some((request, Some(cursors))));
+            let next = has_more.map(|more| more.then_some((request, Some(cursors))));
             Ok(Some((page, next.transpose())))
         });
         pages.boxed()
@@ -84,7 +89,7 @@ impl<T> Call<T> {
     pub fn from_parts(
         connector: &'static Connector,
         tool: &'static str,
-        input: Result<Value>,
+        input: Result<String>,
         connections: Vec<ConnectionArg>,
     ) -> Self {
         let request = Request { connector, tool, input, options: RunOptions::in_slot_order(connections) };

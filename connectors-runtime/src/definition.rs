@@ -3,7 +3,7 @@
 use std::borrow::Cow;
 use std::collections::BTreeMap;
 use std::fmt;
-use std::sync::{Arc, LazyLock};
+use std::sync::Arc;
 
 use bytes::Bytes;
 use futures_util::FutureExt;
@@ -11,14 +11,14 @@ use futures_util::future::BoxFuture;
 use heck::ToTitleCase;
 use serde_json::{Value, json};
 
+use crate::pipeline::arguments::{Given, decode};
 use crate::schema::{Schema, nearest};
 use crate::{Api, Connection, Envelope, Error, ErrorKind, Raw, Result, RunOptions};
 
 /// The name of the one slot of a tool that is written with `connection = "…"`.
 pub const DEFAULT_SLOT: &str = "default";
 
-type Handler = dyn Fn(Value, Vec<Connection>) -> BoxFuture<'static, Result<Bytes>> + Send + Sync;
-type LazySchema = Arc<LazyLock<Schema, Box<dyn FnOnce() -> Schema + Send>>>;
+type Handler = dyn Fn(&str, Vec<Connection>) -> BoxFuture<'static, Result<Bytes>> + Send + Sync;
 
 /// What a tool does to the world. Clients use it to decide when to ask the user first.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -107,7 +107,7 @@ pub struct ToolSpec {
     pub paging: Option<Paging>,
     pub input: fn() -> Schema,
     pub output: fn() -> Schema,
-    pub run: fn(Value, Vec<Connection>) -> BoxFuture<'static, Result<Bytes>>,
+    pub run: fn(&str, Vec<Connection>) -> BoxFuture<'static, Result<Bytes>>,
 }
 
 /// A tool: its name, schemas, slots and code. Cloning it is cheap.
@@ -126,21 +126,17 @@ struct About {
     slots: Vec<Slot>,
     paging: Option<Paging>,
     can_dry_run: bool,
-    input: LazySchema,
-    output: LazySchema,
-}
-
-fn lazy(schema: impl FnOnce() -> Schema + Send + 'static) -> LazySchema {
-    Arc::new(LazyLock::new(Box::new(schema)))
+    input: Schema,
+    output: Schema,
 }
 
 /// One schema for all the tools that take or return the same type, which shows in their having the same function.
 #[derive(Default)]
-pub(crate) struct SharedSchemas(BTreeMap<usize, LazySchema>);
+pub(crate) struct SharedSchemas(BTreeMap<usize, Schema>);
 
 impl SharedSchemas {
-    fn get(&mut self, make: fn() -> Schema) -> LazySchema {
-        self.0.entry(make as usize).or_insert_with(|| lazy(make)).clone()
+    fn get(&mut self, make: fn() -> Schema) -> Schema {
+        self.0.entry(make as usize).or_insert_with(make).clone()
     }
 }
 
@@ -165,8 +161,8 @@ impl ToolDefinition {
             slots: Vec::new(),
             paging: None,
             can_dry_run: true,
-            input: lazy(|| Schema::new(json!({"type": "object"}))),
-            output: lazy(Schema::any),
+            input: Schema::new(json!({"type": "object"})),
+            output: Schema::any(),
         })
     }
 
@@ -250,10 +246,14 @@ impl ToolDefinition {
     /// Runs the pipeline: repair, check the input, connect, run, check and prune the output. Dropping the future
     /// cancels the call.
     pub async fn run(&self, input: Value, options: RunOptions) -> Result<Envelope> {
+        self.run_given(Given::Value(input), options).await
+    }
+
+    pub(crate) async fn run_given(&self, input: Given, options: RunOptions) -> Result<Envelope> {
         crate::pipeline::run(self, input, options).await.map_err(|error| error.in_tool(self.name()))
     }
 
-    pub(crate) fn invoke(&self, input: Value, connections: Vec<Connection>) -> BoxFuture<'static, Result<Bytes>> {
+    pub(crate) fn invoke(&self, input: &str, connections: Vec<Connection>) -> BoxFuture<'static, Result<Bytes>> {
         (self.handler)(input, connections)
     }
 }
@@ -293,13 +293,13 @@ impl ToolBuilder {
 
     /// Sets the schema that input is checked against.
     pub fn input_schema(mut self, schema: Schema) -> Self {
-        self.0.input = lazy(|| schema);
+        self.0.input = schema;
         self
     }
 
     /// Sets the schema that output is checked and pruned by.
     pub fn output_schema(mut self, schema: Schema) -> Self {
-        self.0.output = lazy(|| schema);
+        self.0.output = schema;
         self
     }
 
@@ -316,7 +316,10 @@ impl ToolBuilder {
         F: Fn(Value, Vec<Connection>) -> Fut + Send + Sync + 'static,
         Fut: Future<Output = Result<Raw<Value>>> + Send + 'static,
     {
-        let handler = move |input, connections| handler(input, connections).map(|raw| raw.map(Raw::into_bytes)).boxed();
+        let handler = move |input: &str, connections| {
+            let running = decode(input).map(|input| handler(input, connections));
+            async { running?.await.map(Raw::into_bytes) }.boxed()
+        };
         ToolDefinition { about: Arc::new(self.0), handler: Arc::new(handler) }
     }
 }

@@ -3,11 +3,11 @@
 use std::fmt;
 use std::ops::Range;
 
-use serde::de::{Deserialize, Deserializer, MapAccess, Visitor};
-use serde_json::value::RawValue;
+use serde::{Deserialize, Serialize};
 use serde_json::{Map, Value};
 
-use crate::limits::{too_deep, too_large};
+use crate::limits::{input_too_large, too_deep};
+use crate::schema::parts::utf8;
 use crate::schema::rounding::rounded_integer;
 use crate::{Error, ErrorKind, Limits, Result};
 
@@ -20,36 +20,42 @@ use crate::{Error, ErrorKind, Limits, Result};
 /// # Ok::<(), connectors_runtime::Error>(())
 /// ```
 pub fn parse_input(bytes: &[u8], limits: &Limits) -> Result<Value> {
-    let input = parse_within(bytes, limits)?;
-    refuse_rounded(&input, bytes).map(|()| input)
+    let text = input_text(bytes, limits)?;
+    let input = parse_within(text, limits)?;
+    rounded_integer(text).map_or(Ok(input), |digits| Err(rounded(digits)))
 }
 
-/// Refuses a `value` that lost digits when it was read from `text`, as an integer past 64 bits may.
-pub(crate) fn refuse_rounded(value: &Value, text: &[u8]) -> Result<()> {
-    match str::from_utf8(text).ok().and_then(|text| rounded_integer(value, text)) {
-        Some(digits) => Err(Error::input(format!("the integer {digits} would be rounded; give it as a string"))),
-        None => Ok(()),
-    }
-}
-
-/// [`parse_input`] without [`refuse_rounded`].
-pub(crate) fn parse_within(bytes: &[u8], limits: &Limits) -> Result<Value> {
+pub(crate) fn input_text<'a>(bytes: &'a [u8], limits: &Limits) -> Result<&'a str> {
     if bytes.len() > limits.input_bytes {
-        return Err(too_large("the input", limits.input_bytes, "CONNECTORS_MAX_INPUT_BYTES"));
+        return Err(input_too_large(limits));
     }
-    let text = str::from_utf8(without_bom(bytes))
-        .map_err(|_| Error::input("the input is not UTF-8 text; save or pipe it as UTF-8"))?;
+    utf8(without_bom(bytes)).map_err(|_| Error::input("the input is not UTF-8 text; save or pipe it as UTF-8"))
+}
+
+/// [`parse_input`] without its refusal of an integer that would be rounded.
+pub(crate) fn parse_within(text: &str, limits: &Limits) -> Result<Value> {
     if text.trim().is_empty() {
         return Ok(Value::Object(Map::new()));
     }
     if is_deeper_than(text.as_bytes(), limits.depth) {
         return Err(too_deep("the input", limits.depth));
     }
-    parse_bounded(text.as_bytes()).map_err(|error| {
-        Error::input(format!(
-            "the input is not valid JSON: {error}. Give one object with double-quoted keys, such as {{\"key\":\"value\"}}"
-        ))
-    })
+    parse_bounded(text).map_err(not_json)
+}
+
+pub(crate) fn rounded(digits: &str) -> Error {
+    Error::input(format!("the integer {digits} would be rounded; give it as a string"))
+}
+
+pub(crate) fn not_json(cause: impl fmt::Display) -> Error {
+    Error::input(format!(
+        "the input is not valid JSON: {cause}. Give one object with double-quoted keys, such as {{\"key\":\"value\"}}"
+    ))
+}
+
+/// Compact text, for a value whose keys are all strings.
+pub(crate) fn to_text(value: &(impl Serialize + ?Sized)) -> String {
+    serde_json::to_string(value).expect("the value is JSON already")
 }
 
 /// Parses a request's body, which may hold an upstream's JSON of any depth.
@@ -59,12 +65,12 @@ pub(crate) fn parse_body<'a, T: Deserialize<'a>>(text: &'a [u8]) -> Result<T> {
     if is_deeper_than(text, DEEPEST) {
         return Err(Error::new(ErrorKind::Limit, format!("the request's body is nested deeper than {DEEPEST} levels")));
     }
-    Ok(parse_bounded(text)?)
+    Ok(parse_bounded(utf8(text).map_err(|error| Error::other(error.to_string()))?)?)
 }
 
 /// Parses text whose depth the caller has already checked.
-pub(crate) fn parse_bounded<'a, T: Deserialize<'a>>(text: &'a [u8]) -> serde_json::Result<T> {
-    let mut deserializer = serde_json::Deserializer::from_slice(text);
+pub(crate) fn parse_bounded<'a, T: Deserialize<'a>>(text: &'a str) -> serde_json::Result<T> {
+    let mut deserializer = serde_json::Deserializer::from_str(text);
     deserializer.disable_recursion_limit();
     let value = T::deserialize(&mut deserializer)?;
     deserializer.end().map(|()| value)
@@ -74,7 +80,7 @@ pub(crate) fn without_bom(bytes: &[u8]) -> &[u8] {
     bytes.strip_prefix("\u{feff}".as_bytes()).unwrap_or(bytes)
 }
 
-pub(crate) fn is_deeper_than(text: &[u8], limit: usize) -> bool {
+fn is_deeper_than(text: &[u8], limit: usize) -> bool {
     let (mut at, mut depth) = (0, 0usize);
     while let Some(byte) = text.get(at) {
         match byte {
@@ -113,31 +119,4 @@ fn string_end(text: &[u8], start: usize) -> usize {
         at += found + 2;
     }
     text.len()
-}
-
-/// An object's members in order, each value still as text.
-pub(crate) struct Members<'a>(pub(crate) Vec<(String, &'a RawValue)>);
-
-impl<'a> Members<'a> {
-    pub(crate) fn get(&self, key: &str) -> Option<&'a RawValue> {
-        self.0.iter().rev().find(|(name, _)| name == key).map(|(_, value)| *value)
-    }
-}
-
-impl<'de> Deserialize<'de> for Members<'de> {
-    fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
-        struct Collect;
-        impl<'de> Visitor<'de> for Collect {
-            type Value = Members<'de>;
-
-            fn expecting(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-                f.write_str("an object")
-            }
-
-            fn visit_map<A: MapAccess<'de>>(self, mut map: A) -> Result<Self::Value, A::Error> {
-                std::iter::from_fn(|| map.next_entry().transpose()).collect::<Result<_, _>>().map(Members)
-            }
-        }
-        deserializer.deserialize_map(Collect)
-    }
 }

@@ -11,7 +11,8 @@ use serde::{Deserialize, Deserializer, Serialize, Serializer};
 use serde_json::Value;
 use serde_json::value::RawValue;
 
-use crate::json::Members;
+use crate::schema::PruneError;
+use crate::schema::parts::{Members, elements, utf8};
 use crate::{Error, Result};
 
 /// JSON text from an upstream, untouched, and declared to be a `T`.
@@ -44,7 +45,7 @@ impl<T> Raw<T> {
 
     /// The same text, declared to be a `U`.
     pub fn cast<U>(self) -> Raw<U> {
-        Raw::from_bytes(self.text)
+        Raw { text: self.text, declared: PhantomData }
     }
 
     /// The part at a JSON pointer such as `/data/issue` or `/results/0`; an error when there is none.
@@ -64,7 +65,7 @@ impl<T> Raw<T> {
     where
         T: DeserializeOwned,
     {
-        serde_json::from_slice(&self.text).map_err(unexpected)
+        serde_json::from_str(utf8(&self.text).map_err(unreadable)?).map_err(unexpected)
     }
 
     /// The text itself.
@@ -76,32 +77,52 @@ impl<T> Raw<T> {
 impl<T> Raw<Vec<T>> {
     /// Each element of the array, still as text.
     pub fn elements(&self) -> Result<Vec<Raw<T>>> {
-        let elements: Vec<&RawValue> = serde_json::from_slice(&self.text).map_err(unexpected)?;
-        Ok(elements.iter().map(|element| Raw::from_bytes(self.text.slice_ref(element.get().as_bytes()))).collect())
+        let elements = array(utf8(&self.text).map_err(unreadable)?)?;
+        Ok(elements.iter().map(|element| Raw::from_bytes(self.text.slice_ref(element.as_bytes()))).collect())
     }
 }
 
 fn part(text: &Bytes, pointer: &str) -> Result<Option<Bytes>> {
-    let mut part = text.trim_ascii();
-    for step in pointer.split('/').skip(usize::from(pointer.is_empty() || pointer.starts_with('/'))) {
-        let next = match part.first() {
-            Some(b'{') => {
-                let members: Members<'_> = serde_json::from_slice(part).map_err(unexpected)?;
-                members.get(&step.replace("~1", "/").replace("~0", "~"))
-            }
-            Some(b'[') => {
-                let elements: Vec<&RawValue> = serde_json::from_slice(part).map_err(unexpected)?;
-                step.parse().ok().and_then(|index: usize| elements.get(index).copied())
-            }
+    if pointer.is_empty() {
+        return Ok(Some(text.slice_ref(text.trim_ascii())));
+    }
+    let mut part = utf8(text.trim_ascii()).map_err(unreadable)?;
+    for step in pointer.strip_prefix('/').unwrap_or(pointer).split('/') {
+        let next = match part.as_bytes().first() {
+            Some(b'{') => members(part)?.get(&step.replace("~1", "/").replace("~0", "~")),
+            Some(b'[') => array(part)?.get(step.parse().unwrap_or(usize::MAX)).copied(),
             _ => None,
         };
         let Some(next) = next else { return Ok(None) };
-        part = next.get().as_bytes();
+        part = next;
     }
-    Ok(Some(text.slice_ref(part)))
+    Ok(Some(text.slice_ref(part.as_bytes())))
 }
 
-pub(crate) fn unexpected(error: serde_json::Error) -> Error {
+/// The members of a reply that has to be an object.
+pub(crate) fn members(text: &str) -> Result<Members<'_>> {
+    let members = Members::of(text).map_err(unreadable)?;
+    opens_with(text, '{', "an object").map(|()| members)
+}
+
+/// The elements of a reply that has to be an array.
+pub(crate) fn array(text: &str) -> Result<Vec<&str>> {
+    let elements = elements(text).map_err(unreadable)?;
+    opens_with(text, '[', "an array").map(|()| elements)
+}
+
+fn opens_with(text: &str, bracket: char, shape: &str) -> Result<()> {
+    if text.trim_ascii_start().starts_with(bracket) {
+        return Ok(());
+    }
+    Err(Error::upstream(format!("the reply does not have the expected shape: expected {shape}")).unreadable())
+}
+
+fn unreadable(error: PruneError) -> Error {
+    Error::upstream(format!("the reply is not valid JSON: {error}")).unreadable()
+}
+
+fn unexpected(error: serde_json::Error) -> Error {
     let fault = if error.is_data() { "does not have the expected shape" } else { "is not valid JSON" };
     Error::upstream(format!("the reply {fault}: {error}")).unreadable()
 }
@@ -133,9 +154,9 @@ impl<T> fmt::Debug for Raw<T> {
 
 impl<T> Serialize for Raw<T> {
     fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
-        let raw: &RawValue = serde_json::from_slice(&self.text)
-            .map_err(|error| serde::ser::Error::custom(unexpected(error).message()))?;
-        raw.serialize(serializer)
+        let text = utf8(&self.text).map_err(unreadable);
+        let raw: Result<&RawValue> = text.and_then(|text| serde_json::from_str(text).map_err(unexpected));
+        raw.map_err(|error| serde::ser::Error::custom(error.message()))?.serialize(serializer)
     }
 }
 

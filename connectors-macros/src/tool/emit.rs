@@ -98,7 +98,7 @@ impl<'a> Expansion<'a> {
         // A future that is not `Send` is reported at the function's name.
         let future = quote_spanned!(function.span()=> ::std::boxed::Box::pin(Self::#function(#(#arguments),*)));
         quote! {
-            fn __run(__json: #private::Value, __slots: #private::Connections) -> #private::Running {
+            fn __run(__json: &::core::primitive::str, __slots: #private::Connections) -> #private::Running {
                 let [#(#connections),*] = #private::one_per_slot(__slots);
                 match #input::decode(__json) {
                     ::core::result::Result::Ok(__input) => #result::finish(#future),

@@ -9,7 +9,8 @@ use serde::de::DeserializeOwned;
 use serde::{Deserialize, Serialize};
 use serde_json::{Map, Value};
 
-use crate::schema::Schema;
+use crate::pipeline::arguments;
+use crate::schema::{self, Schema};
 use crate::{Error, Result};
 
 /// A type that a tool can take: an [`#[input]`](macro@crate::input) struct or enum that is always a JSON object.
@@ -26,9 +27,9 @@ pub trait Input: Sized {
     #[doc(hidden)]
     fn schema() -> Schema;
     #[doc(hidden)]
-    fn decode(json: Value) -> Result<Self>;
+    fn decode(json: &str) -> Result<Self>;
     #[doc(hidden)]
-    fn encode(&self) -> Result<Value>;
+    fn encode(&self) -> Result<String>;
 }
 
 #[diagnostic::do_not_recommend]
@@ -37,24 +38,20 @@ impl<T: Object<Whole> + Serialize + DeserializeOwned + JsonSchema> Input for T {
     const NAMES: Names = <T as Object<Whole>>::NAMES;
 
     fn schema() -> Schema {
-        let _for_defaults = CallerForm::enter();
-        Schema::input_of::<T>()
+        Schema::input_from(|| {
+            let _for_defaults = CallerForm::enter();
+            schema::derive::<T>()
+        })
     }
 
-    fn decode(json: Value) -> Result<T> {
-        serde_path_to_error::deserialize(json).map_err(refused)
+    fn decode(json: &str) -> Result<T> {
+        arguments::decode(json)
     }
 
-    fn encode(&self) -> Result<Value> {
+    fn encode(&self) -> Result<String> {
         let _for_input = CallerForm::enter();
-        serde_json::to_value(self).map_err(unwritable)
+        serde_json::to_string(self).map_err(unwritable)
     }
-}
-
-/// The schema has passed the input, so this is a type's own check, such as a `try_from`.
-fn refused(error: serde_path_to_error::Error<serde_json::Error>) -> Error {
-    let place = if error.path().iter().len() == 0 { String::new() } else { format!("{}: ", error.path()) };
-    Error::input(format!("invalid input:\n{place}{}", error.inner()))
 }
 
 fn unwritable(error: serde_json::Error) -> Error {

@@ -41,7 +41,7 @@ impl<T: Output + JsonSchema + 'static> ToolResult for Result<Raw<T>> {
     }
 
     fn finish(running: BoxFuture<'static, Self>) -> BoxFuture<'static, Result<Bytes>> {
-        Box::pin(async { Ok(running.await?.into_bytes()) })
+        Box::pin(async { running.await.map(Raw::into_bytes) })
     }
 }
 

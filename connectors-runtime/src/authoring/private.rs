@@ -4,7 +4,6 @@ pub use std::option::Option;
 
 use bytes::Bytes;
 use futures_util::future::BoxFuture;
-pub use serde_json::Value;
 pub use {inventory, schemars, serde};
 
 pub use super::input::{Empty, Flattened, Input, Names, Object, wants_caller_form};
@@ -36,7 +35,7 @@ pub fn fail(error: Error) -> Running {
 pub fn call<T, const SLOTS: usize>(
     connector: &'static Connector,
     tool: &'static str,
-    input: Result<Value>,
+    input: Result<String>,
     connections: [ConnectionArg; SLOTS],
 ) -> Call<T> {
     Call::from_parts(connector, tool, input, connections.into())

@@ -8,7 +8,8 @@ use heck::ToKebabCase;
 use serde_json::{Map, Value};
 
 use super::words::is_named;
-use crate::json::{parse_within, refuse_rounded};
+use crate::json::{parse_within, rounded};
+use crate::schema::rounding::rounded_integer;
 use crate::schema::{Field, Form};
 use crate::{Limits, Result, ToolDefinition};
 
@@ -51,8 +52,9 @@ impl<'t> Fields<'t> {
                 [text] if field.value.types() != ["array"] => typed(text, &field.value),
                 _ => texts.iter().flat_map(|text| items(text, &field.item)).collect(),
             };
-            let exact = texts.iter().try_for_each(|text| refuse_rounded(&value, text.as_bytes()));
-            Some(exact.map(|()| (field.name.to_owned(), value)))
+            // Digits that were taken as a string have lost nothing.
+            let lost = texts.iter().find_map(|text| rounded_integer(text)).filter(|_| has_float(&value));
+            Some(lost.map_or(Ok((field.name.to_owned(), value)), |digits| Err(rounded(digits))))
         };
         self.0.iter().filter_map(given).collect()
     }
@@ -104,9 +106,17 @@ fn items(text: &str, item: &Form<'_>) -> Vec<Value> {
     }
 }
 
+fn has_float(value: &Value) -> bool {
+    match value {
+        Value::Array(items) => items.iter().any(has_float),
+        Value::Object(fields) => fields.values().any(has_float),
+        scalar => scalar.is_f64(),
+    }
+}
+
 fn parse(text: &str) -> Option<Value> {
     let limits = Limits { depth: Limits::DEEPEST, ..Limits::default() };
-    parse_within(text.as_bytes(), &limits).ok().filter(|_| !text.trim().is_empty())
+    parse_within(text.trim_start_matches('\u{feff}'), &limits).ok().filter(|_| !text.trim().is_empty())
 }
 
 /// Offers an enum's members to help and completions, and leaves refusing others to the input check.

@@ -144,7 +144,11 @@ impl Api {
 
     /// The default connection string, if its variables are set.
     pub fn usable_default(&self, vars: &Vars) -> Option<&str> {
-        self.default_connection_name().filter(|default| self.connect(default, vars).is_ok())
+        self.connect_default(vars).and(self.default_connection_name())
+    }
+
+    pub(crate) fn connect_default(&self, vars: &Vars) -> Option<Connection> {
+        self.connect(self.default_connection_name()?, vars).ok()
     }
 
     /// The variables that a connection string reads; for a bare value, those that any resolver might.

@@ -2,7 +2,7 @@
 
 use wildmatch::WildMatch;
 
-use crate::{Error, ErrorKind, Result, Slot, Vars};
+use crate::{ConnectionArg, Error, ErrorKind, Result, Slot, Vars};
 
 /// The resolver whose values are ids that the relay checks, not names of variables.
 const ZAPIER: &str = "zapier";
@@ -80,19 +80,23 @@ impl Launch {
 
     /// The connection of a call that names none.
     pub fn default_of<'a>(&'a self, slot: &'a Slot, vars: &Vars) -> Option<&'a str> {
-        match self.named.iter().find(|named| named.slot == slot.name() && named.is_for(slot)) {
-            Some(named) => Some(&named.connection),
-            None if slot.is_default() => slot.api().usable_default(vars),
-            None => None,
-        }
+        self.named_for(slot).or_else(|| slot.is_default().then(|| slot.api().usable_default(vars))?)
+    }
+
+    fn named_for(&self, slot: &Slot) -> Option<&str> {
+        self.named.iter().find(|named| named.slot == slot.name() && named.is_for(slot)).map(|named| &*named.connection)
     }
 
     /// The connection for `slot`, given what the call asked for.
-    pub fn choose<'a>(&'a self, slot: &'a Slot, asked: Option<&'a str>, vars: &Vars) -> Result<&'a str> {
-        match asked {
-            Some(asked) if self.permits(slot, asked, vars) => Ok(asked),
-            Some(_) => Err(self.refusal(slot)),
-            None => self.default_of(slot, vars).ok_or_else(|| self.missing(slot)),
+    pub fn choose(&self, slot: &Slot, asked: Option<&str>, vars: &Vars) -> Result<ConnectionArg> {
+        match (asked, self.named_for(slot)) {
+            (Some(asked), _) if self.permits(slot, asked, vars) => Ok(asked.into()),
+            (Some(_), _) => Err(self.refusal(slot)),
+            (None, Some(named)) => Ok(named.into()),
+            (None, None) => {
+                let default = slot.is_default().then(|| slot.api().connect_default(vars)).flatten();
+                default.map(Into::into).ok_or_else(|| self.missing(slot))
+            }
         }
     }
 

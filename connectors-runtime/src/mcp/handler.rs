@@ -16,7 +16,8 @@ use super::served::Entry;
 use super::server::Server;
 use super::wire::RawArguments;
 use super::{call, listing};
-use crate::parse_input;
+use crate::json::input_text;
+use crate::pipeline::arguments::Given;
 
 type Context = RequestContext<RoleServer>;
 type Result<T> = std::result::Result<T, ErrorData>;
@@ -133,8 +134,10 @@ impl ServerHandler for Handler {
             None => context.extensions.remove::<RawArguments>(),
         };
         let input = match arguments {
-            Some(RawArguments(text)) => parse_input(&text, &self.server.settings.limits),
-            None => Ok(request.arguments.unwrap_or_default().into()),
+            Some(RawArguments(text)) => {
+                input_text(&text, &self.server.settings.limits).map(|text| Given::Text(text.to_owned()))
+            }
+            None => Ok(Given::Value(request.arguments.unwrap_or_default().into())),
         };
         // Before 2026-07-28 a lost HTTP connection is not a cancellation, so a write is seen through.
         let outlives_client = exchange.is_some() && !is_stateless(&context) && !entry.tool.annotations().read_only;

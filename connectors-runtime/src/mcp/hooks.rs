@@ -1,11 +1,13 @@
 //! What the program behind a server can do around each call.
 
-use std::sync::Arc;
+use std::sync::{Arc, OnceLock};
 use std::time::{Duration, Instant};
 
 use futures_util::future::BoxFuture;
 use serde_json::Value;
 
+use crate::json::parse_bounded;
+use crate::pipeline::arguments::{Arguments, Given};
 use crate::{Envelope, Error, MaxPages, Result, RunMeta, RunOptions, ToolDefinition};
 
 type Around = dyn Fn(ToolCall) -> BoxFuture<'static, Result<Envelope>> + Send + Sync;
@@ -45,7 +47,8 @@ impl Hooks {
 #[derive(Debug)]
 pub struct ToolCall {
     pub(super) tool: ToolDefinition,
-    pub(super) input: Value,
+    pub(super) input: Arguments,
+    pub(super) parsed: OnceLock<Value>,
     pub(super) options: RunOptions,
     pub(super) dry_run: bool,
     pub(super) skip_output_validation: bool,
@@ -58,9 +61,10 @@ impl ToolCall {
         &self.tool
     }
 
-    /// The arguments without `meta`, not yet repaired or checked.
+    /// The arguments without `meta`, not yet repaired or checked. They are parsed when first asked for.
     pub fn input(&self) -> &Value {
-        &self.input
+        // What a `Value` cannot hold, such as half a surrogate pair, is refused by the run.
+        self.parsed.get_or_init(|| parse_bounded(self.input.text()).unwrap_or_default())
     }
 
     /// Whether the call set `meta.dryRun`.
@@ -84,7 +88,7 @@ impl ToolCall {
         if let Some(max_pages) = self.max_pages {
             options = options.max_pages(max_pages);
         }
-        self.tool.run(self.input, options).await
+        self.tool.run_given(Given::Read(self.input), options).await
     }
 }
 

@@ -4,6 +4,8 @@ use serde_json::{Map, Value, json};
 
 use super::connections::property;
 use super::served::Entry;
+use crate::json::{not_json, parse_bounded};
+use crate::pipeline::arguments::Arguments;
 use crate::schema::{Repair, Schema};
 use crate::{Error, MaxPages, Result, Slot};
 
@@ -112,11 +114,11 @@ pub(super) struct CallMeta {
 
 impl CallMeta {
     /// Takes `meta` out of a call's arguments.
-    pub fn take(entry: &Entry, input: &mut Value) -> Result<CallMeta> {
+    pub fn take(entry: &Entry, input: &mut Arguments) -> Result<CallMeta> {
         refuse_misplaced(entry, input)?;
-        let Some(meta) = input.as_object_mut().and_then(|input| input.shift_remove(META)) else {
-            return Ok(CallMeta::default());
-        };
+        let Some(meta) = input.get(META) else { return Ok(CallMeta::default()) };
+        let meta = parse_bounded(meta).map_err(not_json)?;
+        input.remove(META);
         let mut wrapped = Value::Object(Map::from_iter([(META.to_owned(), meta)]));
         let repairs = entry.meta_schema().repair(&mut wrapped);
         let mut all_pages = false;
@@ -165,9 +167,9 @@ impl CallMeta {
 }
 
 /// An option beside the tool's own fields. A schema that is open to any key would take `dryRun` and make the write.
-fn refuse_misplaced(entry: &Entry, input: &Value) -> Result<()> {
+fn refuse_misplaced(entry: &Entry, input: &Arguments) -> Result<()> {
     let is_misplaced = |option: &&str| {
-        input.get(*option).is_some()
+        input.get(option).is_some()
             && entry.meta_schema().json()["properties"][META]["properties"].get(*option).is_some()
             && entry.listing().input_schema.get("properties").and_then(|fields| fields.get(*option)).is_none()
     };

@@ -12,6 +12,7 @@ use super::call;
 use super::served::Entry;
 use super::server::Server;
 use crate::Error;
+use crate::pipeline::arguments::Given;
 
 impl Server {
     /// The server's present tools as an rmcp router, to add to a router of your own.
@@ -41,13 +42,13 @@ impl Server {
 
 async fn answer<S>(entry: Arc<Entry>, call: ToolCallContext<'_, S>) -> CallToolResult {
     let (input, context) = (Value::Object(call.arguments.unwrap_or_default()), call.request_context);
-    let answer = call::answer(&entry, Ok(input), &context, context.ct.cancelled()).await;
+    let answer = call::answer(&entry, Ok(Given::Value(input)), &context, context.ct.cancelled()).await;
     answer.and_then(structured).unwrap_or_else(|error| call::failure(&entry, &error))
 }
 
 /// Another server's transport can only send a `Value`.
 fn structured(envelope: String) -> Result<CallToolResult, Error> {
-    let value = crate::json::parse_bounded(envelope.as_bytes())?;
+    let value = crate::json::parse_bounded(&envelope)?;
     let mut result = CallToolResult::success(vec![ContentBlock::text(envelope)]);
     result.structured_content = Some(value);
     Ok(result)

@@ -1,10 +1,10 @@
 //! Refusing a result that is too large for clients, in a way that shows how to ask for less.
 
-use serde_json::value::RawValue;
+use std::borrow::Cow;
 
 use super::meta::has_filters;
-use crate::json::Members;
 use crate::limits::too_large;
+use crate::raw::{array, members};
 use crate::{Envelope, Error, ErrorKind, Limits, Result};
 
 /// The TypeScript clients close the connection on a message of 10 MiB; this leaves room for `meta`.
@@ -51,12 +51,12 @@ pub(super) fn fit_error(error: &Error, limits: &Limits) -> String {
 fn outline(json: &str, depth: usize) -> String {
     let size = json.len().div_ceil(1000);
     if depth > 0 {
-        if let Ok(items) = serde_json::from_str::<Vec<&RawValue>>(json) {
-            let like = items.first().map(|first| format!(", like {}", outline(first.get(), depth - 1)));
+        if let Ok(items) = array(json) {
+            let like = items.first().map(|first| format!(", like {}", outline(first, depth - 1)));
             return format!("[{} items, {size} KB{}]", items.len(), like.unwrap_or_default());
         }
-        if let Ok(Members(fields)) = serde_json::from_str(json) {
-            return outline_object(fields, depth);
+        if let Ok(members) = members(json) {
+            return outline_object(members.0, depth);
         }
     }
     match json.as_bytes().first() {
@@ -68,11 +68,11 @@ fn outline(json: &str, depth: usize) -> String {
 }
 
 /// Largest fields first, and small ones by name alone.
-fn outline_object(mut fields: Vec<(String, &RawValue)>, depth: usize) -> String {
-    fields.sort_by_key(|(_, value)| std::cmp::Reverse(value.get().len()));
-    let describe = |(key, value): &(String, &RawValue)| {
+fn outline_object(mut fields: Vec<(Cow<'_, str>, &str)>, depth: usize) -> String {
+    fields.sort_by_key(|(_, value)| std::cmp::Reverse(value.len()));
+    let describe = |(key, value): &(Cow<'_, str>, &str)| {
         let key: String = key.chars().take(OUTLINE_KEY_CHARS).collect();
-        if value.get().len() < 1000 { key } else { format!("{key}: {}", outline(value.get(), depth - 1)) }
+        if value.len() < 1000 { key } else { format!("{key}: {}", outline(value, depth - 1)) }
     };
     let mut parts: Vec<String> = fields.iter().take(OUTLINE_FIELDS).map(describe).collect();
     if fields.len() > OUTLINE_FIELDS {

@@ -142,7 +142,7 @@ impl Envelope {
 
     /// Reads `data` as a `T`.
     pub fn parse<T: DeserializeOwned>(self) -> Result<RunResult<T>> {
-        match crate::json::parse_bounded(self.data.as_bytes()) {
+        match crate::json::parse_bounded(&self.data) {
             Ok(data) => Ok(RunResult { data, meta: self.meta }),
             Err(error) => Err(self.misfit(&error)),
         }

@@ -1,5 +1,6 @@
 //! The one pipeline behind every surface: repair, check the input, connect, run, check and prune the output.
 
+pub(crate) mod arguments;
 pub(crate) mod context;
 mod envelope;
 mod input;
@@ -11,22 +12,23 @@ mod slots;
 use std::panic::AssertUnwindSafe;
 
 use futures_util::FutureExt;
-use serde_json::Value;
 
+use self::arguments::Given;
 use self::context::Context;
 pub use self::envelope::{Envelope, OutputDataValidation, PagingMeta, RunMeta, RunResult};
 pub use self::options::{MaxPages, Progress, Repairs, RunOptions};
 use crate::{Connection, Effect, Error, ErrorKind, Result, ToolDefinition};
 
-pub(crate) async fn run(tool: &ToolDefinition, mut input: Value, options: RunOptions) -> Result<Envelope> {
+pub(crate) async fn run(tool: &ToolDefinition, input: Given, options: RunOptions) -> Result<Envelope> {
     let context = Context::new(&options, tool.annotations().read_only)?;
     refuse_unfit_options(tool, &options, &context)?;
-    let repairs = input::prepare(tool.input_schema(), &mut input, options.repairs, &context.limits)?;
+    let input = input.read(&context.limits)?;
+    let (input, repairs) = input::prepare(tool.input_schema(), input, options.repairs, &context.limits)?;
     let connections = slots::connect(tool, &options, &context)?;
     let run = Run { tool, options: &options, context: &context, connections };
     let outcome = match (options.max_pages, tool.paging()) {
-        (Some(max_pages), Some(paging)) => Box::pin(paging::merge(&run, input, *paging, max_pages)).await,
-        _ => run.once(input).await,
+        (Some(max_pages), Some(paging)) => Box::pin(paging::merge(&run, &input, *paging, max_pages)).await,
+        _ => run.once(&input).await,
     };
     // The plan counts even when the tool swallowed the error that stood in for its write.
     let outcome = match context.planned().filter(|_| options.dry_run) {
@@ -59,7 +61,7 @@ struct Run<'a> {
 }
 
 impl Run<'_> {
-    async fn once(&self, input: Value) -> Result<Envelope> {
+    async fn once(&self, input: &str) -> Result<Envelope> {
         let body = AssertUnwindSafe(async { self.tool.invoke(input, self.connections.clone()).await });
         let body = self.context.scope(body.catch_unwind());
         self.count_unobserved_write(Effect::Nothing, Effect::Unknown);

@@ -2,13 +2,14 @@
 
 use std::collections::HashSet;
 
-use serde::de::IgnoredAny;
 use serde_json::Value;
 
+use super::arguments::decode;
 use super::{Envelope, MaxPages, PagingMeta, Progress, Run};
-use crate::json::Members;
+use crate::json::to_text;
 use crate::limits::too_large;
-use crate::raw::unexpected;
+use crate::raw::{array, members};
+use crate::schema::parts::Members;
 use crate::{Error, Paging, Result};
 
 const REPEATED: &str =
@@ -32,7 +33,7 @@ impl Cursors {
     }
 
     fn after(&mut self, page: &Members<'_>) -> Result<Next> {
-        let cursor = page.get(self.paging.next).map(|text| serde_json::from_str(text.get())).transpose()?;
+        let cursor = page.get(self.paging.next).map(serde_json::from_str).transpose()?;
         Ok(match cursor.unwrap_or(Value::Null) {
             cursor if cursor.is_null() || cursor == "" => Next::End,
             cursor if self.used.insert(cursor.to_string()) => Next::Cursor(cursor),
@@ -42,7 +43,7 @@ impl Cursors {
 
     /// Points `input` at the page after `page`, and says whether there is one.
     pub(crate) fn advance_past(&mut self, page: &str, input: &mut Value) -> Result<bool> {
-        match self.after(&serde_json::from_str(page).map_err(unexpected)?)? {
+        match self.after(&members(page)?)? {
             Next::End => Ok(false),
             Next::Repeated => Err(Error::upstream(REPEATED)),
             Next::Cursor(cursor) => {
@@ -76,9 +77,9 @@ impl Merged {
                 self.dropped_paths.push(path.clone());
             }
         }
-        if let Some(array) = items.filter(|array| !matches!(*array, "null" | "[]")) {
-            let count = serde_json::from_str::<Vec<IgnoredAny>>(array).map_err(unexpected)?.len();
-            self.text.extend([if self.items > 0 { "," } else { "" }, &array[1..array.len() - 1]]);
+        if let Some(items) = items.filter(|items| !matches!(*items, "null" | "[]")) {
+            let count = array(items)?.len();
+            self.text.extend([if self.items > 0 { "," } else { "" }, &items[1..items.len() - 1]]);
             self.items += count;
         }
         Ok(())
@@ -88,8 +89,8 @@ impl Merged {
     fn data(&self, last: &Members<'_>, items_key: &str) -> String {
         let mut data = String::from("{");
         let absent = (self.items > 0 && last.get(items_key).is_none()).then_some((items_key, ""));
-        for (key, value) in absent.into_iter().chain(last.0.iter().map(|(key, value)| (key.as_str(), value.get()))) {
-            data.extend([if data.len() > 1 { "," } else { "" }, &Value::from(key).to_string(), ":"]);
+        for (key, value) in absent.into_iter().chain(last.0.iter().map(|(key, value)| (&**key, *value))) {
+            data.extend([if data.len() > 1 { "," } else { "" }, &to_text(key), ":"]);
             if key == items_key && self.items > 0 { data.extend(["[", &self.text, "]"]) } else { data.push_str(value) }
         }
         data + "}"
@@ -107,15 +108,16 @@ impl Merged {
     }
 }
 
-pub(super) async fn merge(run: &Run<'_>, mut input: Value, paging: Paging, max_pages: MaxPages) -> Result<Envelope> {
+pub(super) async fn merge(run: &Run<'_>, input: &str, paging: Paging, max_pages: MaxPages) -> Result<Envelope> {
+    let mut input: Value = decode(input)?;
     let mut cursors = Cursors::new(paging, &input);
     let mut merged = Merged::default();
     loop {
-        let page = run.once(input.clone()).await.map_err(|error| suggest_fewer(error, merged.pages))?;
-        let members: Members<'_> = serde_json::from_str(&page.data).map_err(unexpected)?;
-        merged.add(&page, members.get(paging.items).map(|items| items.get()))?;
+        let page = run.once(&to_text(&input)).await.map_err(|error| suggest_fewer(error, merged.pages))?;
+        let members = members(&page.data)?;
+        merged.add(&page, members.get(paging.items))?;
         let limit = run.context.limits.upstream_bytes;
-        merged.other_bytes += members.get(paging.next).map_or(0, |cursor| cursor.get().len());
+        merged.other_bytes += members.get(paging.next).map_or(0, str::len);
         if merged.text.len().max(merged.other_bytes) > limit {
             let error = too_large("the merged list", limit, "CONNECTORS_MAX_UPSTREAM_BYTES");
             return Err(suggest_fewer(error, merged.pages - 1));

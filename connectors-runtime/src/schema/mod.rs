@@ -10,6 +10,7 @@ mod hash;
 mod kinds;
 mod node;
 mod number;
+pub(crate) mod parts;
 mod path;
 mod problems;
 mod profile;
@@ -31,8 +32,10 @@ pub(crate) use self::describe::fields::{Field, Form};
 use self::node::{Graph, Undeclared};
 pub use self::problems::{Problem, Problems, PruneError};
 pub use self::profile::portability_problems;
+pub(crate) use self::reader::Landmark;
 pub use self::repair::Repair;
 pub use self::suggest::nearest;
+use crate::json::{parse_bounded, to_text};
 
 /// The deepest nesting of arrays and objects that is accepted by default.
 pub const MAX_DEPTH: usize = 128;
@@ -55,7 +58,9 @@ pub const MAX_DEPTH: usize = 128;
 pub struct Schema(Arc<Inner>);
 
 struct Inner {
-    json: Value,
+    json: OnceLock<Value>,
+    /// Writes a Rust type's JSON, which is kept only for those who ask: fresh memory is what start-up pays most for.
+    derive: fn() -> Value,
     undeclared: Undeclared,
     graph: OnceLock<Graph>,
 }
@@ -75,7 +80,7 @@ impl Schema {
     /// What cannot be checked here (an unknown keyword, a dangling reference, a pattern that does not compile) refuses
     /// nothing, and is left to whoever receives the value.
     pub fn new(json: Value) -> Schema {
-        Schema::with(json, Undeclared::Keep)
+        Schema::with(json.into(), Value::default, Undeclared::Keep)
     }
 
     /// The schema that every value passes.
@@ -89,7 +94,11 @@ impl Schema {
     /// Maps and `Value`s stay open. A hand-written `{"type": "object"}` is an empty struct, unless it also has
     /// `additionalProperties`.
     pub fn input_of<T: JsonSchema>() -> Schema {
-        Schema::derived(generator().into_root_schema_for::<T>(), Undeclared::Refuse)
+        Schema::input_from(derive::<T>)
+    }
+
+    pub(crate) fn input_from(derive: fn() -> Value) -> Schema {
+        Schema::with(OnceLock::new(), derive, Undeclared::Refuse)
     }
 
     /// The tolerant schema of `T`: [`prune`](Self::prune) drops the keys that [`input_of`](Self::input_of) refuses.
@@ -97,29 +106,29 @@ impl Schema {
     /// schemars leaves out two of serde's settings, so they are read from keywords of our own: `"x-aliases": [..]` on a
     /// property for `alias`, and `"x-other": true` on a variant for `other`.
     pub fn output_of<T: JsonSchema>() -> Schema {
-        Schema::derived(generator().into_root_schema_for::<T>(), Undeclared::Drop)
+        Schema::with(OnceLock::new(), derive::<T>, Undeclared::Drop)
     }
 
-    fn derived(schema: schemars::Schema, undeclared: Undeclared) -> Schema {
-        Schema::with(schema.to_value(), undeclared)
-    }
-
-    fn with(json: Value, undeclared: Undeclared) -> Schema {
-        Schema(Arc::new(Inner { json, undeclared, graph: OnceLock::new() }))
+    fn with(json: OnceLock<Value>, derive: fn() -> Value, undeclared: Undeclared) -> Schema {
+        Schema(Arc::new(Inner { json, derive, undeclared, graph: OnceLock::new() }))
     }
 
     fn graph(&self) -> &Graph {
-        self.0.graph.get_or_init(|| compile::compile(&self.0.json, self.0.undeclared))
+        let Inner { json, derive, undeclared, graph } = &*self.0;
+        graph.get_or_init(|| match json.get() {
+            Some(json) => compile::compile(json, *undeclared),
+            None => compile::compile(&derive(), *undeclared),
+        })
     }
 
     /// The exact schema, as it was given or derived. The rule for undeclared keys is not written in it.
     pub fn json(&self) -> &Value {
-        &self.0.json
+        self.0.json.get_or_init(self.0.derive)
     }
 
     /// Lists what is wrong with `value`.
     pub fn check(&self, value: &Value) -> Result<(), Problems> {
-        walk::check(self.graph(), &repair::to_text(value))
+        self.check_text(&to_text(value)).map(drop)
     }
 
     /// Undoes what clients do to arguments (numbers and objects sent as strings, `null` for "not given", injected keys)
@@ -127,7 +136,21 @@ impl Schema {
     ///
     /// Past 100 repairs, one last entry counts the rest. An output's schema repairs nothing.
     pub fn repair(&self, value: &mut Value) -> Vec<Repair> {
-        repair::repair(self.graph(), value)
+        let Some((text, repairs)) = self.repair_text(&to_text(value)) else { return Vec::new() };
+        // serde_json keeps one key name for itself, and refuses an object that now begins with it.
+        let Ok(repaired) = parse_bounded(&text) else { return Vec::new() };
+        *value = repaired;
+        repairs
+    }
+
+    /// The repaired text and the repairs, if there are any.
+    pub(crate) fn repair_text(&self, text: &str) -> Option<(String, Vec<Repair>)> {
+        repair::repair(self.graph(), text)
+    }
+
+    /// Checks input, and gives it without whitespace and with each declared key once.
+    pub(crate) fn check_text(&self, text: &str) -> Result<String, Problems> {
+        walk::check(self.graph(), text)
     }
 
     /// Checks JSON text and removes its undeclared keys and its whitespace, in one pass.
@@ -139,7 +162,7 @@ impl Schema {
 
     /// [`prune`](Self::prune) with another limit on nesting, of at most 256.
     pub fn prune_within(&self, text: &[u8], max_depth: usize) -> Result<Pruned, PruneError> {
-        walk::prune(self.graph(), text, max_depth)
+        walk::prune(self.graph(), parts::utf8(text)?, max_depth)
     }
 
     /// This input schema in the subset of JSON Schema that every MCP client and model accepts, within 5,000 bytes.
@@ -168,6 +191,10 @@ impl Schema {
     }
 }
 
+pub(crate) fn derive<T: JsonSchema>() -> Value {
+    generator().into_root_schema_for::<T>().to_value()
+}
+
 // Outputs too are described as they are read: an upstream may leave out any field that is an `Option`.
 fn generator() -> SchemaGenerator {
     SchemaSettings::draft2020_12().with(|settings| settings.meta_schema = None).into_generator()
@@ -175,6 +202,6 @@ fn generator() -> SchemaGenerator {
 
 impl fmt::Debug for Schema {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        write!(f, "Schema({})", self.0.json)
+        write!(f, "Schema({})", self.json())
     }
 }

@@ -53,18 +53,19 @@ impl Index<Id> for Graph {
     }
 }
 
+/// What few nodes have is boxed, since a server compiles thousands of them as it starts.
 #[derive(Default)]
 pub(super) struct Node {
     /// The types that can pass, given `all` and `unions` too.
     pub kinds: Kinds,
     /// The types that pass with no further check.
     pub unchecked: Kinds,
-    pub choices: Option<Choices>,
+    pub choices: Option<Box<Choices>>,
     pub bounds: Vec<Bound>,
     pub length: Count,
-    pub pattern: Option<Regex>,
-    pub items: Option<Items>,
-    pub members: Option<Members>,
+    pub pattern: Option<Box<Regex>>,
+    pub items: Option<Box<Items>>,
+    pub members: Option<Box<Members>>,
     /// From `$ref` and `allOf`.
     pub all: Vec<Id>,
     pub unions: Vec<Union>,
@@ -75,7 +76,7 @@ pub(super) struct Node {
     pub is_fallback: bool,
     pub is_date_time: bool,
     pub description: Option<String>,
-    pub default: Option<Value>,
+    pub default: Option<Box<Value>>,
 }
 
 impl Node {

@@ -4,7 +4,7 @@ use serde_json::{Map, Value};
 
 use super::hash::HashSet;
 use super::kinds::Kinds;
-use super::repair::to_text;
+use crate::json::to_text;
 
 /// Past this, Codex drops every description.
 pub(super) const MAX_SCHEMA_BYTES: usize = 5000;

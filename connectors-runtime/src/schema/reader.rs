@@ -3,6 +3,7 @@
 //! Inlining is forced only in optimised builds: elsewhere it makes frames so large that deep values overflow the stack.
 
 use std::borrow::Cow;
+use std::ops::Range;
 
 use super::kinds::Kinds;
 use super::problems::PruneError;
@@ -33,6 +34,12 @@ pub(super) struct Token<'t> {
     pub text: &'t str,
     pub kind: Kinds,
     has_escapes: bool,
+}
+
+/// Where a key, with its quotes, or an integer lies.
+pub(crate) enum Landmark {
+    Key(Range<usize>),
+    Integer(Range<usize>),
 }
 
 impl<'t> Token<'t> {
@@ -258,6 +265,11 @@ impl<'t> Reader<'t> {
 
     /// Passes a value, checking only its syntax.
     pub fn skip_value(&mut self) -> Step {
+        self.survey_value(|_| {})
+    }
+
+    /// Passes a value, and shows `see` the keys and integers in it.
+    pub fn survey_value(&mut self, mut see: impl FnMut(Landmark)) -> Step {
         // What closes the innermost open container; 0 outside them all.
         let mut close = 0;
         loop {
@@ -265,7 +277,11 @@ impl<'t> Reader<'t> {
             let inner_close = if first == b'{' { b'}' } else { b']' };
             let is_container = first == b'{' || first == b'[';
             if !is_container {
-                self.position = self.scan(first)?.1;
+                let (kind, end, _) = self.scan(first)?;
+                if kind == Kinds::INTEGER {
+                    see(Landmark::Integer(self.position..end));
+                }
+                self.position = end;
             }
             if is_container && self.enter(inner_close)? {
                 self.closers.push(std::mem::replace(&mut close, inner_close));
@@ -276,7 +292,11 @@ impl<'t> Reader<'t> {
             }
             match close {
                 0 => return Ok(()),
-                b'}' => self.skip_key().and_then(|_| self.colon())?,
+                b'}' => {
+                    let (start, _) = self.skip_key()?;
+                    see(Landmark::Key(start..self.position));
+                    self.colon()?;
+                }
                 _ => {}
             }
         }

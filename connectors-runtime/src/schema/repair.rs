@@ -1,7 +1,8 @@
 //! Repairs arguments, by rewriting their text until nothing more comes to light.
 
+use std::borrow::Cow;
+
 use serde::{Deserialize, Serialize};
-use serde_json::Value;
 
 use super::node::{Graph, Undeclared};
 use super::walk::{self, Mending};
@@ -21,39 +22,26 @@ pub struct Repair {
     pub action: String,
 }
 
-pub(super) fn to_text(value: &Value) -> String {
-    serde_json::to_string(value).expect("a Value is always JSON")
-}
-
-pub(super) fn repair(graph: &Graph, value: &mut Value) -> Vec<Repair> {
+pub(super) fn repair(graph: &Graph, text: &str) -> Option<(String, Vec<Repair>)> {
     if graph.undeclared == Undeclared::Drop {
-        return Vec::new();
+        return None;
     }
-    let mut text = to_text(value);
+    let mut text = Cow::Borrowed(text);
     let (mut repairs, mut count) = (Vec::new(), 0);
     for _ in 0..MAX_ROUNDS {
         let Some((repaired, changes)) = round(graph, &text) else { break };
-        text = repaired;
+        text = repaired.into();
         count += changes.count;
         repairs.extend(changes.listed);
         if !changes.has_parsed {
             break;
         }
     }
-    if count == 0 {
-        return repairs;
-    }
-    // The walk has bounded the depth.
-    let mut parser = serde_json::Deserializer::from_str(&text);
-    parser.disable_recursion_limit();
-    // serde_json keeps one key name for itself, and refuses an object that now begins with it.
-    let Ok(repaired) = Value::deserialize(&mut parser) else { return Vec::new() };
-    *value = repaired;
     if count > MAX_LISTED {
         repairs.truncate(MAX_LISTED);
         repairs.push(Repair { path: String::new(), action: format!("made {} more repairs", count - MAX_LISTED) });
     }
-    repairs
+    (count > 0).then(|| (text.into_owned(), repairs))
 }
 
 fn round(graph: &Graph, text: &str) -> Option<(String, walk::Changes)> {

@@ -208,3 +208,54 @@ async fn enums_newtypes_and_empty_structs_are_inputs() {
 async fn manual_leaves_an_impl_to_the_author() {
     assert_eq!(login(Login::new()).await.unwrap().data, "7 characters");
 }
+
+#[input]
+struct Bounds {
+    from: Id,
+    to: Id,
+}
+
+#[input]
+#[serde(try_from = "Bounds")]
+struct Span {
+    from: Id,
+    to: Id,
+}
+
+impl TryFrom<Bounds> for Span {
+    type Error = &'static str;
+
+    fn try_from(Bounds { from, to }: Bounds) -> Result<Self, Self::Error> {
+        if from.0 <= to.0 { Ok(Self { from, to }) } else { Err("it ends before it starts") }
+    }
+}
+
+#[input]
+struct Spans {
+    one: Option<Span>,
+    many: Option<Vec<Span>>,
+    named: Option<BTreeMap<String, Span>>,
+}
+
+show!(spans: Spans, span: Span);
+
+#[tokio::test]
+async fn a_types_own_refusal_names_its_place_wherever_that_is() {
+    let span = |from, to| json!({"from": from, "to": to});
+    let (good, backwards) = (span("id-1", "id-2"), span("id-2", "id-1"));
+    let (bad_id, bad_span) = ("`é}` does not start with `id-`", "it ends before it starts");
+    for (input, place, cause) in [
+        (json!({"one": span("é}", "id-2")}), "one.from", bad_id),
+        (json!({"one": span("id-1", "é}")}), "one.to", bad_id),
+        (json!({"one": span("id-1", "é}"), "many": []}), "one.to", bad_id),
+        (json!({"one": backwards}), "one", bad_span),
+        (json!({"one": backwards, "many": []}), "one", bad_span),
+        (json!({"many": [backwards, good]}), "many[0]", bad_span),
+        (json!({"many": [good, backwards]}), "many[1]", bad_span),
+        (json!({"many": [good, span("id-1", "é}")]}), "many[1].to", bad_id),
+        (json!({"named": {"a": good, "b.c": backwards}}), "named[\"b.c\"]", bad_span),
+    ] {
+        assert_eq!(run("spans", input).await.unwrap_err().message(), format!("invalid input:\n{place}: {cause}"));
+    }
+    assert_eq!(run("span", backwards).await.unwrap_err().message(), format!("invalid input:\n{bad_span}"));
+}

@@ -1,5 +1,6 @@
 //! The MCP server, through the built fixture connector.
 
+mod arguments;
 mod calls;
 mod client;
 mod connections;

@@ -6,7 +6,7 @@ use connectors_runtime::prelude::*;
 pub use self::create::*;
 pub use self::update::*;
 use crate::custom_fields::{fields_of, values_by_name};
-use crate::{CappedItems, IdOrLink, LARGEST_PAGE, Label, OnCard};
+use crate::{IdOrLink, LARGEST_PAGE, Label, OnCard};
 
 #[output]
 #[serde(rename_all = "camelCase")]
@@ -94,9 +94,9 @@ pub struct CardPage {
 /// List a board's cards. The first page holds the newest.
 #[tool(connection = "trello", read_only, cursor = before)]
 pub async fn list_cards(input: ListCards, trello: Connection) -> Result<CardPage> {
-    let cards = trello.get(path!("/1/boards/{}/cards", input.id)).query(&input).fetch().await?;
-    let CappedItems { items, has_more } = CappedItems::<Card>::new(cards, input.limit)?;
+    let items: Raw<Vec<Card>> = trello.get(path!("/1/boards/{}/cards", input.id)).query(&input).fetch().await?;
     // A page is in the board's order, so its oldest card is the one with the lowest id, not the last one.
-    let ids: Result<Vec<String>> = items.elements()?.iter().map(|card| card.at("/id")?.parse()).collect();
-    Ok(CardPage { items, has_more, next_before: ids?.into_iter().min().filter(|_| has_more) })
+    let ids: Vec<String> = items.elements()?.iter().map(|card| card.at("/id")?.parse()).collect::<Result<_>>()?;
+    let has_more = ids.len() >= input.limit.into();
+    Ok(CardPage { items, has_more, next_before: ids.into_iter().min().filter(|_| has_more) })
 }

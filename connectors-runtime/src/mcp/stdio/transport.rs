@@ -10,6 +10,7 @@ use futures_util::StreamExt;
 use rmcp::RoleServer;
 use rmcp::model::*;
 use rmcp::transport::Transport;
+use serde::Deserialize;
 use serde::de::IgnoredAny;
 use tokio::sync::mpsc::UnboundedSender;
 use tokio::time::{Instant, sleep};
@@ -117,22 +118,42 @@ fn refusal(error: ErrorData, id: Option<RequestId>) -> Refusal {
     Box::new(JsonRpcMessage::error(error, id))
 }
 
+/// A message that is known to be a `tools/call`, which saves rmcp from buffering it and trying each kind in turn.
+#[derive(Deserialize)]
+struct Call {
+    #[serde(rename = "jsonrpc")]
+    _version: JsonRpcVersion2_0,
+    id: RequestId,
+    params: CallToolRequestParams,
+}
+
+impl Call {
+    fn into_message(mut self) -> ClientJsonRpcMessage {
+        let meta = self.params.meta.take();
+        let mut request = CallToolRequest::new(self.params);
+        if let Some(meta) = meta {
+            request.extensions.insert(meta);
+        }
+        JsonRpcMessage::request(request.into(), self.id)
+    }
+}
+
 fn parse(line: Bytes) -> Result<ClientJsonRpcMessage, Refusal> {
     let (line, arguments) = wire::lift_arguments(line);
-    // Knowing the method saves rmcp from trying each kind of request in turn.
-    if let Some(arguments) = arguments
-        && let Ok(mut call) = serde_json::from_slice::<JsonRpcRequest<CallToolRequest>>(&line)
-    {
-        call.request.extensions.insert(arguments);
-        return Ok(JsonRpcMessage::request(call.request.into(), call.id));
-    }
-    serde_json::from_slice(&line).map_err(|error| match serde_json::from_slice::<IgnoredAny>(&line) {
+    let Some(arguments) = arguments else { return parse_any(&line) };
+    let mut call = serde_json::from_slice(&line).map(Call::into_message).or_else(|_| parse_any(&line))?;
+    call.insert_extension(arguments);
+    Ok(call)
+}
+
+fn parse_any(line: &[u8]) -> Result<ClientJsonRpcMessage, Refusal> {
+    serde_json::from_slice(line).map_err(|error| match serde_json::from_slice::<IgnoredAny>(line) {
         Err(error) => {
             refusal(ErrorData::parse_error(format!("each line must be one JSON message: {error}"), None), None)
         }
         Ok(_) => {
             let mut skeleton = Skeleton::default();
-            skeleton.feed(&line);
+            skeleton.feed(line);
             let error = ErrorData::invalid_request(format!("not a single JSON-RPC 2.0 message: {error}"), None);
             refusal(error, skeleton.id())
         }

@@ -1,14 +1,11 @@
 //! Takes a call's arguments out of its message, so that they are parsed once, under our limits.
 
-use std::borrow::Cow;
-
 use bytes::Bytes;
 use rmcp::ErrorData;
-use serde::Deserialize;
-use serde_json::value::RawValue;
 
 use crate::Limits;
 use crate::json::without_bom;
+use crate::schema::parts::{Members, utf8};
 
 /// Room for what surrounds the arguments in a message.
 const FRAME_BYTES: usize = 64 << 10;
@@ -22,8 +19,7 @@ pub fn max_message_bytes(limits: &Limits) -> usize {
 }
 
 pub fn too_large(limits: &Limits) -> ErrorData {
-    let error = crate::limits::too_large("the input", limits.input_bytes, "CONNECTORS_MAX_INPUT_BYTES");
-    ErrorData::invalid_request(error.to_string(), None)
+    ErrorData::invalid_request(crate::limits::input_too_large(limits).to_string(), None)
 }
 
 /// Splits a `tools/call` into the message with `{}` for its arguments, and the arguments.
@@ -43,19 +39,8 @@ pub fn lift_arguments(message: Bytes) -> (Bytes, Option<RawArguments>) {
 }
 
 fn find_arguments(message: &[u8]) -> Option<&str> {
-    #[derive(Deserialize)]
-    struct Message<'a> {
-        #[serde(borrow)]
-        method: Cow<'a, str>,
-        #[serde(borrow)]
-        params: Params<'a>,
-    }
-    #[derive(Deserialize)]
-    struct Params<'a> {
-        #[serde(borrow)]
-        arguments: &'a RawValue,
-    }
-    let Message { method, params } = serde_json::from_slice(message).ok()?;
-    let arguments = params.arguments.get();
-    (method == "tools/call" && (arguments.starts_with('{') || arguments == "null")).then_some(arguments)
+    let message = Members::of(utf8(message).ok()?).ok()?;
+    let method: String = serde_json::from_str(message.get("method")?).ok()?;
+    let arguments = Members::of(message.get("params").filter(|_| method == "tools/call")?).ok()?.get("arguments")?;
+    (arguments.starts_with('{') || arguments == "null").then_some(arguments)
 }

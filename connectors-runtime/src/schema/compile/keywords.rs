@@ -22,11 +22,11 @@ impl<'j> Compiler<'j> {
                 ("title", Value::String(text)) if schema.get("description").is_none() && !self.is_type_name(schema) => {
                     node.description = Some(text.clone());
                 }
-                ("default", _) => node.default = Some(value.clone()),
+                ("default", _) => node.default = Some(value.clone().into()),
                 ("$ref", _) => node.all.push(self.resolve(value)),
                 _ if is_only_ref => {}
                 ("type", _) => node.kinds = self.kinds(value),
-                ("enum" | "const", _) => node.choices = choices(schema),
+                ("enum" | "const", _) => node.choices = choices(schema).map(Box::new),
                 ("allOf", Value::Array(parts)) => node.all.extend(self.ids(parts)),
                 ("anyOf" | "oneOf", Value::Array(branches)) if !branches.is_empty() => {
                     node.unions.push(Union {
@@ -44,7 +44,7 @@ impl<'j> Compiler<'j> {
                     node.bounds.extend(Bound::of_format(format).into_iter().flatten());
                 }
                 ("minLength" | "maxLength", _) => node.length = count(schema, "minLength", "maxLength"),
-                ("pattern", Value::String(pattern)) => node.pattern = self.regex(pattern),
+                ("pattern", Value::String(pattern)) => node.pattern = self.regex(pattern).map(Box::new),
                 ("items" | "prefixItems" | "minItems" | "maxItems" | "uniqueItems", _) => has_items = true,
                 ("properties" | "required" | "patternProperties" | "additionalProperties", _) => has_members = true,
                 ("unevaluatedProperties" | "minProperties" | "maxProperties", _) => has_members = true,
@@ -57,8 +57,8 @@ impl<'j> Compiler<'j> {
         // An author's own limit makes the better message.
         node.bounds.sort_by_key(|bound| bound.implied);
         let is_struct = node.kinds - Kinds::NULL == Kinds::OBJECT;
-        node.items = has_items.then(|| self.items(schema));
-        node.members = (has_members || (is_struct && self.is_derived)).then(|| self.members(schema, is_struct));
+        node.items = has_items.then(|| self.items(schema).into());
+        node.members = (has_members || (is_struct && self.is_derived)).then(|| self.members(schema, is_struct).into());
         if self.is_output && schema["x-other"] == true {
             self.make_fallback(&mut node);
         }
@@ -98,7 +98,7 @@ impl<'j> Compiler<'j> {
             if !(self.is_derived && branch.as_object().is_some_and(serde_json::Map::is_empty)) {
                 return self.id(branch);
             }
-            let members = Some(Members { is_struct: true, ..Members::default() });
+            let members = Some(Box::new(Members { is_struct: true, ..Members::default() }));
             self.nodes.push(Node { kinds: Kinds::ALL, is_absence: true, members, ..Node::default() });
             self.nodes.len() - 1
         };

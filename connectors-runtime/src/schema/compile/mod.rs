@@ -33,6 +33,7 @@ pub(super) fn compile(root: &Value, undeclared: Undeclared) -> Graph {
         compiler.nodes[id] = compiler.node(keywords);
     }
     let Compiler { mut nodes, references, .. } = compiler;
+    nodes.shrink_to_fit();
     link::link(&mut nodes, references);
     names::assign_portable_names(&mut nodes);
     let has_unevaluated = nodes.iter().any(|node| node.members.as_ref().is_some_and(|m| m.unevaluated.is_some()));

@@ -22,7 +22,7 @@ pub(super) fn fold_choices(nodes: &[Node], node: &mut Node) {
             }
         }
     }
-    node.choices = Some(folded);
+    node.choices = Some(folded.into());
     node.unions.clear();
 }
 

@@ -5,11 +5,11 @@ use serde_json::{Map, Value, json};
 use super::outline::{self, Tour};
 use super::summary::{Shape, Summarizer, Summary};
 use super::wording::{self, clip, list, unwrap_lines};
+use crate::json::to_text;
 use crate::schema::kinds::Kinds;
 use crate::schema::node::{ANY, Graph, Union};
 use crate::schema::number::{Bound, Count, Number};
 use crate::schema::profile::MAX_DESCRIPTION;
-use crate::schema::repair::to_text;
 
 /// How much of a schema is shown.
 #[derive(Clone, Copy)]

@@ -153,7 +153,7 @@ impl<'g> Summary<'g> {
         let mut summary = Summary {
             kinds: node.kinds,
             description: node.description.as_deref().filter(|text| !text.trim().is_empty()),
-            default: node.default.as_ref(),
+            default: node.default.as_deref(),
             min: bound(true),
             max: bound(false),
             length: node.length,

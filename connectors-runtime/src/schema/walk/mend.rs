@@ -138,7 +138,7 @@ fn kinds_in_variants(graph: &Graph, mut pending: Vec<Id>, name: &str) -> Kinds {
     while let Some(id) = pending.pop() {
         let node = &graph[id];
         let is_map = |members: &Members| members.fields.is_empty() && members.additional.is_some_and(|id| id != NEVER);
-        if node.unchecked.has(Kinds::OBJECT) || node.members.as_ref().is_some_and(is_map) {
+        if node.unchecked.has(Kinds::OBJECT) || node.members.as_deref().is_some_and(is_map) {
             return Kinds::NONE;
         }
         if visited.insert(id) {
@@ -162,7 +162,7 @@ fn from_string(text: &str, kinds: Kinds) -> Option<Value> {
     let value: Value = serde_json::from_str(text).ok()?;
     let kind = Kinds::of(&value);
     let is_padded = !kind.has(Kinds::CONTAINER) && text.trim() != text;
-    if is_padded || !(kinds - Kinds::NULL - Kinds::STRING).has(kind) || rounded_integer(&value, text).is_some() {
+    if is_padded || !(kinds - Kinds::NULL - Kinds::STRING).has(kind) || rounded_integer(text).is_some() {
         return None;
     }
     match value.as_f64().filter(|_| value.is_f64()) {

@@ -24,7 +24,7 @@ impl<'g, 't> Walk<'g, 't> {
         let graph = self.graph;
         let (first_part, first_seen) = (self.parts.len(), self.seen.len());
         let mut is_struct = false;
-        for members in self.active[base..].iter().filter_map(|id| graph[*id].members.as_ref()) {
+        for members in self.active[base..].iter().filter_map(|id| graph[*id].members.as_deref()) {
             self.parts.push((members, self.seen.len()));
             self.seen.resize(self.seen.len() + members.fields.len(), None);
             is_struct |= members.is_struct;
