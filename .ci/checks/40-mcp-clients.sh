@@ -15,11 +15,8 @@ cargo build -q --workspace --all-targets
 mkdir -p "$work"
 rm -f "$work"/*.ts
 cp tests/clients/*.* "$work"
+.ci/npm-ci "$work"
 cd "$work"
-if ! cmp -s package-lock.json node_modules/.installed-from; then
-  npm ci --no-audit --no-fund --loglevel=error
-  cp package-lock.json node_modules/.installed-from
-fi
 [ -d venv ] || python3 -m venv venv
 venv/bin/pip install --quiet --disable-pip-version-check -r requirements.txt
 if ! command -v nginx >/dev/null; then

@@ -7,10 +7,8 @@ cd "$(dirname "$0")/../.."
 target=$(realpath -m "${CARGO_TARGET_DIR:-target}")
 work=$target/ci/clients
 mkdir -p "$work/gateway"
-if ! cmp -s tests/clients/package-lock.json "$work/node_modules/.installed-from"; then
-  cp tests/clients/package*.json "$work"
-  (cd "$work" && npm ci --no-audit --no-fund --loglevel=error && cp package-lock.json node_modules/.installed-from)
-fi
+cp tests/clients/package*.json "$work"
+.ci/npm-ci "$work"
 cp connectors-cli/tests/client/example.ts tests/clients/tsconfig.json "$work/gateway"
 PATH=$work/node_modules/.bin:$PATH tsc --project "$work/gateway"
 

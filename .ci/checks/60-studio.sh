@@ -13,12 +13,9 @@ fi
 
 mkdir -p "$work"
 cp connectors-cli/tests/browser/*.* "$work"
+.ci/npm-ci "$work"
 (
   cd "$work"
-  if ! cmp -s package-lock.json node_modules/.installed-from; then
-    npm ci --no-audit --no-fund --loglevel=error
-    cp package-lock.json node_modules/.installed-from
-  fi
   PATH=$work/node_modules/.bin:$PATH
   strictly=(tsc --noEmit --strict --noUnusedLocals --target es2024)
   "${strictly[@]}" --checkJs --module preserve "$assets/main.js"
