@@ -1,5 +1,8 @@
 //! Someone else's text, made fit for a comment, a page or a terminal.
 
+use std::collections::HashSet;
+use std::sync::LazyLock;
+
 /// What is left of a line of 120 columns inside a struct, after `/// `.
 const WIDTH: usize = 112;
 
@@ -8,7 +11,8 @@ const KEYWORDS: &str = "abstract as async await become box break const continue 
                         self static struct super trait true try type typeof unsafe unsized use virtual where while yield";
 
 pub(crate) fn is_keyword(word: &str) -> bool {
-    KEYWORDS.split_whitespace().any(|keyword| keyword == word)
+    static SET: LazyLock<HashSet<&str>> = LazyLock::new(|| KEYWORDS.split_whitespace().collect());
+    SET.contains(word)
 }
 
 /// At most `limit` characters on one line, with nothing that is invisible or that opens a code block or an HTML comment.
