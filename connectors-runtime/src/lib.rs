@@ -20,6 +20,7 @@ mod limits;
 pub mod mcp;
 mod pipeline;
 mod raw;
+#[cfg(feature = "mcp")]
 pub mod save;
 pub mod schema;
 mod secrets;

@@ -1,6 +1,7 @@
 //! Saving a call's exchanges, and answering from them later.
 
 use std::collections::BTreeMap;
+use std::io::Write;
 use std::path::{Path, PathBuf};
 use std::sync::{Arc, Mutex, PoisonError};
 
@@ -97,7 +98,12 @@ impl Recorder {
         };
         let file = File { version: VERSION, exchanges: noted.iter().map(exchange).collect::<Vec<_>>() };
         let text = secrets.mask_body(&(serde_json::to_string_pretty(&file)? + "\n").into());
-        crate::save::atomically(path, &text, 0o600).map_err(|cause| self.failure(cause))
+        let write = || {
+            let mut temporary = crate::files::temporary_beside(path)?;
+            temporary.write_all(&text)?;
+            temporary.persist(path).map(drop).map_err(|error| error.error)
+        };
+        write().map_err(|cause| self.failure(cause))
     }
 
     pub(crate) fn note(&self, request: PlannedRequest, response: &Response, context: &Context) {
