@@ -122,8 +122,8 @@ mod tests {
     fn a_row_judges_the_ratio_unless_a_contender_failed() {
         let case = &crate::cases::Section::Rebuild.cases()[0];
         let row = |peer| row(case, 0, &[(Contender::Ours, Ok(vec![vec![2.0]])), (Contender::Rmcp, peer)].into());
-        assert_eq!(row(Ok(vec![vec![3.0]])), "| 24 tools | 2.00 s | 3.00 s |  | 1.50x (1.5–1.5) | 1x / 2x | must |\n");
+        assert!(row(Ok(vec![vec![3.0]])).ends_with("| 2.00 s | 3.00 s |  | 1.50x (1.5–1.5) | 1x / 2x | must |\n"));
         assert!(row(Ok(vec![vec![1.0]])).ends_with("| **no** |\n"));
-        assert_eq!(row(Err(anyhow::anyhow!("wrong data"))), "| 24 tools | 2.00 s | **failed** |  |  | 1x / 2x |  |\n");
+        assert!(row(Err(anyhow::anyhow!("wrong data"))).ends_with("| 2.00 s | **failed** |  |  | 1x / 2x |  |\n"));
     }
 }

@@ -45,7 +45,7 @@ impl Section {
             Self::Pipes => calls::cases(Transport::Pipes),
             Self::Rebuild => rebuild::cases(),
             Self::Wide => wide::cases().into_iter().chain(gateway::cases()).collect(),
-            Self::Clean => vec![rebuild::from_clean()],
+            Self::Clean => rebuild::from_clean(),
         }
     }
 }

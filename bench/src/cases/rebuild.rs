@@ -1,4 +1,4 @@
-//! An author's loop: `cargo build` with Cargo's default dev profile, from clean and after editing the body of one tool.
+//! An author's loop: `cargo build`, from clean and after editing the body of one tool.
 
 use std::fs;
 use std::path::PathBuf;
@@ -15,17 +15,49 @@ use crate::process;
 
 const LAST_EDIT: &str = "last-edit.txt";
 
-pub fn cases() -> Vec<Case> {
-    let case = |tools| {
-        Case::timed(format!("{tools} tools"), Contender::RUST, target(1.0, 2.0), move |_, who| rebuild(who, tools))
-    };
-    [24, 240].map(case).into()
+/// The settings of the `dev` profile, which are always the same for both contenders.
+#[derive(Clone, Copy)]
+enum Profile {
+    /// Those that `connectors new` writes.
+    New,
+    Cargo,
 }
 
-pub fn from_clean() -> Case {
+impl Profile {
+    const ALL: [Self; 2] = [Self::New, Self::Cargo];
+
+    fn label(self) -> &'static str {
+        match self {
+            Self::New => "the profile of `connectors new`",
+            Self::Cargo => "Cargo's default profile",
+        }
+    }
+
+    /// A word for names, and the text for `Cargo.toml`.
+    fn settings(self) -> (&'static str, &'static str) {
+        match self {
+            Self::New => ("new", include_str!("../../../connectors-generator/templates/profiles.toml")),
+            Self::Cargo => ("cargo", ""),
+        }
+    }
+}
+
+pub fn cases() -> Vec<Case> {
+    let case = |profile: Profile, tools| {
+        let name = format!("{tools} tools, {}", profile.label());
+        Case::timed(name, Contender::RUST, target(1.0, 2.0), move |_, who| rebuild(Package::new(who, tools, profile)?))
+    };
+    Profile::ALL.into_iter().flat_map(|profile| [case(profile, 24), case(profile, 240)]).collect()
+}
+
+pub fn from_clean() -> Vec<Case> {
+    Profile::ALL.map(clean_build).into()
+}
+
+fn clean_build(profile: Profile) -> Case {
     let figures = ["elapsed", "CPU"].map(|label| Figure { label, unit: Unit::Seconds, target: None });
-    Case::new("24 tools and all dependencies", Contender::RUST, figures, |_, who| {
-        let package = Package { target: in_bench("target/clean"), ..Package::new(who, 24)? };
+    Case::new(format!("24 tools, {}", profile.label()), Contender::RUST, figures, move |_, who| {
+        let package = Package { target: in_bench("target/clean"), ..Package::new(who, 24, profile)? };
         process::run(cargo(&package.folder, &package.target).arg("fetch"))?;
         process::empty_folder(&package.target)?;
         let before = process::children_cpu()?;
@@ -37,8 +69,7 @@ pub fn from_clean() -> Case {
     })
 }
 
-fn rebuild(who: Contender, tools: usize) -> Result<f64> {
-    let package = Package::new(who, tools)?;
+fn rebuild(package: Package) -> Result<f64> {
     // Untimed: it builds the dependencies, and leaves the incremental cache as an author's would be.
     process::run(&mut package.build())?;
 
@@ -54,17 +85,18 @@ fn rebuild(who: Contender, tools: usize) -> Result<f64> {
 struct Package {
     name: String,
     tools: usize,
+    profile: Profile,
     templates: PathBuf,
     folder: PathBuf,
     target: PathBuf,
 }
 
 impl Package {
-    fn new(who: Contender, tools: usize) -> Result<Self> {
-        let name = format!("{}_{tools}", who.name());
+    fn new(who: Contender, tools: usize, profile: Profile) -> Result<Self> {
+        let name = format!("{}_{}_{tools}", who.name(), profile.settings().0);
         let folder = in_bench("target/rebuild").join(&name);
         let (templates, target) = (in_bench("templates").join(who.name()), folder.with_file_name(who.name()));
-        let package = Self { name, tools, templates, folder, target };
+        let package = Self { name, tools, profile, templates, folder, target };
         fs::create_dir_all(package.folder.join("src"))?;
         // The same versions as in the other sections.
         fs::copy(who.folder().join("Cargo.lock"), package.folder.join("Cargo.lock"))?;
@@ -104,7 +136,8 @@ impl Package {
                 continue;
             }
             let text = part(template)?.replace("$PACKAGE", &self.name).replace("$TYPES", &types);
-            let (text, file) = (text.replace("$TOOLS", &tools), self.folder.join(file));
+            let (text, file) =
+                (text.replace("$TOOLS", &tools).replace("$PROFILE", self.profile.settings().1), self.folder.join(file));
             if !fs::read_to_string(&file).is_ok_and(|old| old == text) {
                 fs::write(file, text)?;
             }

@@ -1,8 +1,8 @@
 //! The other features and interfaces. Where no peer has the feature, we are measured alone.
 
-use std::fs;
 use std::path::Path;
 use std::process::Command;
+use std::{env, fs};
 
 use anyhow::{Result, ensure};
 use memchr::memmem;
@@ -112,6 +112,8 @@ fn generate(bench: &Bench, _: Contender) -> Result<f64> {
     fs::write(&file, format!("{:#}", openapi::description()))?;
     let mut command = product("connectors", &bench.upstream.http);
     command.args(["new", "things", "--openapi"]).arg(file).arg("--dir").arg(&folder);
+    // What it takes to find and run rustfmt, which an author waits for too.
+    command.envs(["PATH", "HOME", "RUSTUP_HOME"].into_iter().filter_map(|name| Some((name, env::var_os(name)?))));
     command.arg("--runtime").arg(in_bench("../connectors-runtime"));
     bench.median(|| {
         process::empty_folder(&folder)?;
