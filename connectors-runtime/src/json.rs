@@ -8,7 +8,7 @@ use serde_json::{Map, Value};
 
 use crate::limits::{input_too_large, too_deep};
 use crate::schema::parts::utf8;
-use crate::schema::rounding::rounded_integer;
+use crate::schema::survey::rounded_integer;
 use crate::{Error, ErrorKind, Limits, Result};
 
 /// Reads a call's JSON input within its limits. Nothing at all means `{}`.
@@ -110,7 +110,7 @@ pub(crate) fn scalars(text: &[u8]) -> impl Iterator<Item = Range<usize>> {
 }
 
 /// The offset just past the string that opens at `start`.
-fn string_end(text: &[u8], start: usize) -> usize {
+pub(crate) fn string_end(text: &[u8], start: usize) -> usize {
     let mut at = start + 1;
     while let Some(found) = text.get(at..).and_then(|rest| memchr::memchr2(b'"', b'\\', rest)) {
         if text[at + found] == b'"' {

@@ -94,11 +94,11 @@ pub(crate) fn too_large(what: &str, limit: usize, variable: &str) -> Error {
     Error::new(ErrorKind::Limit, format!("{what} is larger than the limit of {size}; {variable} raises it"))
 }
 
-/// The refusal of JSON that is nested deeper than `limit`.
 pub(crate) fn input_too_large(limits: &Limits) -> Error {
     too_large("the input", limits.input_bytes, "CONNECTORS_MAX_INPUT_BYTES")
 }
 
+/// The refusal of JSON that is nested deeper than `limit`.
 pub(crate) fn too_deep(what: &str, limit: usize) -> Error {
     let message = format!("{what} is nested deeper than the limit of {limit} levels; CONNECTORS_MAX_DEPTH raises it");
     Error::new(ErrorKind::Limit, message)

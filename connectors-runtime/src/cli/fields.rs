@@ -9,7 +9,7 @@ use serde_json::{Map, Value};
 
 use super::words::is_named;
 use crate::json::{parse_within, rounded};
-use crate::schema::rounding::rounded_integer;
+use crate::schema::survey::rounded_integer;
 use crate::schema::{Field, Form};
 use crate::{Limits, Result, ToolDefinition};
 

@@ -63,8 +63,7 @@ impl ToolCall {
 
     /// The arguments without `meta`, not yet repaired or checked. They are parsed when first asked for.
     pub fn input(&self) -> &Value {
-        // What a `Value` cannot hold, such as half a surrogate pair, is refused by the run.
-        self.parsed.get_or_init(|| parse_bounded(self.input.text()).unwrap_or_default())
+        self.parsed.get_or_init(|| parse_bounded(self.input.text()).expect("what a Value cannot hold has been refused"))
     }
 
     /// Whether the call set `meta.dryRun`.

@@ -7,13 +7,9 @@ use serde_json::Value;
 
 use crate::json::{self, rounded};
 use crate::limits::{input_too_large, too_deep};
-use crate::schema::parts::{Members, path_at};
-use crate::schema::rounding::is_rounded;
-use crate::schema::{Landmark, PruneError};
+use crate::schema::survey::{RESERVED_KEY, Survey};
+use crate::schema::{PruneError, path_at};
 use crate::{Error, Limits, Result};
-
-/// serde_json reads an object with this key as the JSON in its string, which the check would never have seen.
-const RAW_VALUE_KEY: &str = "$serde_json::private::RawValue";
 
 /// An input in whichever form its surface has it.
 #[derive(Clone)]
@@ -43,7 +39,7 @@ fn is_deeper_than(value: &Value, levels: usize) -> bool {
     }
 }
 
-/// JSON text that is within the limits on input, and loses nothing when it is parsed.
+/// JSON text that is within the limits on input, and that every parser reads as the check does.
 #[derive(Clone, Debug)]
 pub(crate) struct Arguments {
     text: String,
@@ -58,33 +54,39 @@ impl Arguments {
             return Err(input_too_large(limits));
         }
         let text = if text == "null" { "{}".to_owned() } else { text };
-        let mut refusal = None;
-        let members = Members::survey(&text, limits.depth, |landmark| match landmark {
-            Landmark::Integer(at) if is_rounded(&text[at.clone()]) => _ = refusal.get_or_insert(rounded(&text[at])),
-            Landmark::Key(at) if at.len() > RAW_VALUE_KEY.len() && is_raw_value_key(&text[at.clone()]) => {
-                refusal.get_or_insert(Error::input(format!("the key `{RAW_VALUE_KEY}` is reserved; rename it")));
-            }
-            _ => {}
-        });
-        let members = members.map_err(|error| match error {
+        let survey = Survey::of(&text, limits.depth).map_err(|error| match error {
             PruneError::TooDeep => too_deep("the input", limits.depth),
             error => json::not_json(error),
         })?;
+        if let Some(digits) = survey.rounded {
+            return Err(rounded(digits));
+        }
+        if survey.has_reserved_key {
+            return Err(Error::input(format!("the key `{RESERVED_KEY}` is reserved; rename it")));
+        }
+        if survey.is_irregular {
+            // The parser keeps the last of a repeated key, and words the refusal of anything else.
+            return Given::Value(json::parse_bounded(&text).map_err(json::not_json)?).read(limits);
+        }
         let place = |value: &str| {
             let start = value.as_ptr().addr() - text.as_ptr().addr();
             start..start + value.len()
         };
-        let fields = members.0.into_iter().map(|(key, value)| (key.into_owned(), place(value))).collect();
-        refusal.map_or(Ok(Arguments { text, fields }), Err)
+        let fields = survey.members.0.into_iter().map(|(key, value)| (key.into_owned(), place(value))).collect();
+        Ok(Arguments { text, fields })
     }
 
     pub(crate) fn text(&self) -> &str {
         &self.text
     }
 
-    /// A top-level field. Of one that is given twice, the last value.
+    /// A top-level field.
     pub(crate) fn get(&self, name: &str) -> Option<&str> {
-        self.fields.iter().rev().find(|(key, _)| key == name).map(|(_, at)| &self.text[at.clone()])
+        self.fields.iter().find(|(key, _)| key == name).map(|(_, at)| &self.text[at.clone()])
+    }
+
+    pub(crate) fn into_text(self) -> String {
+        self.text
     }
 
     pub(crate) fn has_null(&self) -> bool {
@@ -106,11 +108,7 @@ impl Arguments {
     }
 }
 
-fn is_raw_value_key(quoted: &str) -> bool {
-    serde_json::from_str::<String>(quoted).is_ok_and(|key| key == RAW_VALUE_KEY)
-}
-
-/// Reads compact input that has passed its schema, so that an error comes from a type's own check, such as a `try_from`.
+/// Reads input that has passed its schema, so that an error comes from a type's own check, such as a `try_from`.
 pub(crate) fn decode<T: DeserializeOwned>(text: &str) -> Result<T> {
     match json::parse_bounded(text) {
         Ok(input) => Ok(input),
@@ -124,14 +122,37 @@ fn refused(text: &str, error: &serde_json::Error, error_in: fn(&str) -> Option<s
     let Some(message) = message.strip_suffix(&format!(" at line {} column {}", error.line(), error.column())) else {
         return Error::input(format!("invalid input:\n{message}"));
     };
-    let mut last = error.column().saturating_sub(1);
+    let line_start: usize = text.split_inclusive('\n').take(error.line() - 1).map(str::len).sum();
+    let read = text[..text.floor_char_boundary(line_start + error.column())].trim_ascii_end();
     // The parser may pass the comma or bracket after a value that it refuses. If so, the text fails without that too.
-    let is_punctuation = matches!(text.as_bytes().get(last), Some(b',' | b'}' | b']'));
-    if is_punctuation && error_in(&text[..last]).is_some_and(|error| !error.is_eof()) {
-        last -= 1;
-    }
-    match path_at(text, last) {
+    let shorter = read.strip_suffix([',', '}', ']']).filter(|text| error_in(text).is_some_and(|error| !error.is_eof()));
+    match path_at(text, shorter.unwrap_or(read).trim_ascii_end().len().saturating_sub(1)) {
         path if path.is_empty() => Error::input(format!("invalid input:\n{message}")),
         path => Error::input(format!("invalid input:\n{path}: {message}")),
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use std::collections::BTreeMap;
+    use std::net::Ipv4Addr;
+
+    use serde_json::json;
+
+    use super::*;
+
+    #[test]
+    fn a_refused_value_is_found_however_the_text_is_laid_out() {
+        for (addresses, index) in [(["é", "10.0.0.1"], 0), (["10.0.0.1", "é"], 1)] {
+            let input = json!({"é": [], "b": addresses});
+            for text in [format!("{input}"), format!("{input:#}"), format!("{input:#}").replace(',', "\r\n , ")] {
+                let error = decode::<BTreeMap<String, Vec<Ipv4Addr>>>(&text).unwrap_err();
+                assert_eq!(
+                    error.message(),
+                    format!("invalid input:\nb[{index}]: invalid IPv4 address syntax"),
+                    "{text}"
+                );
+            }
+        }
     }
 }

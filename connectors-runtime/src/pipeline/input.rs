@@ -2,7 +2,6 @@
 
 use super::Repairs;
 use super::arguments::Arguments;
-use crate::schema::parts::elements;
 use crate::schema::{Repair, Schema};
 use crate::{Error, Limits, Result};
 
@@ -21,10 +20,9 @@ pub(super) fn prepare(
         // A repair may have unpacked JSON that a string was hiding.
         input = Arguments::read(repaired, limits)?;
     }
-    let checked = schema.check_text(input.text());
-    let checked = checked.map_err(|problems| Error::input(format!("invalid input:\n{problems}")))?;
+    schema.check_text(input.text()).map_err(|problems| Error::input(format!("invalid input:\n{problems}")))?;
     refuse_set_and_cleared(schema, &input)?;
-    Ok((checked, repairs))
+    Ok((input.into_text(), repairs))
 }
 
 /// A tool that refuses its input saw it repaired, so its refusal makes sense only beside the repairs.
@@ -57,10 +55,9 @@ fn nulls_for_clearable_fields(schema: &Schema, input: &mut Arguments, mode: Repa
 }
 
 fn refuse_set_and_cleared(schema: &Schema, input: &Arguments) -> Result<()> {
-    let cleared = input.get("clear").and_then(|list| elements(list).ok()).into_iter().flatten();
-    let cleared = cleared.filter_map(|name| serde_json::from_str::<String>(name).ok());
-    let mut also_set = cleared.filter(|name| input.get(name).is_some());
-    match also_set.find(|name| schema.clearable().contains(name)) {
+    let Some(cleared) = input.get("clear") else { return Ok(()) };
+    let cleared: Vec<String> = serde_json::from_str(cleared).unwrap_or_default();
+    match schema.clearable().into_iter().find(|name| input.get(name).is_some() && cleared.contains(name)) {
         Some(name) => Err(Error::input(format!("`{name}` is both given and listed in `clear`; keep one of the two"))),
         None => Ok(()),
     }

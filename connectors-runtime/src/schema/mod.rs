@@ -16,8 +16,8 @@ mod problems;
 mod profile;
 mod reader;
 mod repair;
-pub(crate) mod rounding;
 mod suggest;
+pub(crate) mod survey;
 mod walk;
 
 use std::fmt;
@@ -30,9 +30,9 @@ use serde_json::Value;
 #[cfg(feature = "cli")]
 pub(crate) use self::describe::fields::{Field, Form};
 use self::node::{Graph, Undeclared};
+pub(crate) use self::path::at_offset as path_at;
 pub use self::problems::{Problem, Problems, PruneError};
 pub use self::profile::portability_problems;
-pub(crate) use self::reader::Landmark;
 pub use self::repair::Repair;
 pub use self::suggest::nearest;
 use crate::json::{parse_bounded, to_text};
@@ -128,7 +128,7 @@ impl Schema {
 
     /// Lists what is wrong with `value`.
     pub fn check(&self, value: &Value) -> Result<(), Problems> {
-        self.check_text(&to_text(value)).map(drop)
+        self.check_text(&to_text(value))
     }
 
     /// Undoes what clients do to arguments (numbers and objects sent as strings, `null` for "not given", injected keys)
@@ -148,8 +148,8 @@ impl Schema {
         repair::repair(self.graph(), text)
     }
 
-    /// Checks input, and gives it without whitespace and with each declared key once.
-    pub(crate) fn check_text(&self, text: &str) -> Result<String, Problems> {
+    /// [`check`](Self::check) for text in which no object repeats a key.
+    pub(crate) fn check_text(&self, text: &str) -> Result<(), Problems> {
         walk::check(self.graph(), text)
     }
 

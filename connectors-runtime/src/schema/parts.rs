@@ -12,25 +12,32 @@ pub(crate) struct Members<'t>(pub(crate) Vec<(Cow<'t, str>, &'t str)>);
 impl<'t> Members<'t> {
     /// A value that is not an object has none.
     pub(crate) fn of(text: &'t str) -> Result<Self, PruneError> {
-        Self::survey(text, usize::MAX, |_| {})
+        Self::read(text, usize::MAX, None::<fn(Landmark<'t>)>)
     }
 
-    /// Like [`of`](Self::of), within a limit on nesting, and showing `see` every key and integer at any depth.
-    pub(crate) fn survey(text: &'t str, max_depth: usize, mut see: impl FnMut(Landmark)) -> Result<Self, PruneError> {
+    /// Like [`of`](Self::of), within a limit on nesting, and showing `see` every key and scalar at any depth.
+    pub(super) fn visiting(text: &'t str, max_depth: usize, see: impl FnMut(Landmark<'t>)) -> Result<Self, PruneError> {
+        Self::read(text, max_depth, Some(see))
+    }
+
+    #[cfg_attr(not(debug_assertions), inline(always))]
+    fn read(text: &'t str, max_depth: usize, mut see: Option<impl FnMut(Landmark<'t>)>) -> Result<Self, PruneError> {
         let mut members = Vec::new();
         read_whole(text, max_depth, |reader| {
             if reader.skip_space() != b'{' {
-                return reader.survey_value(see);
+                return reader.visit_value(see.as_mut());
             }
             let mut has_more = reader.enter(b'}')?;
             while has_more {
-                let key = reader.key()?;
-                see(Landmark::Key(reader.position - key.text.len()..reader.position));
+                let token = reader.key()?;
+                if let Some(see) = &mut see {
+                    see(Landmark::Key { token, depth: 1, is_first: members.is_empty() });
+                }
                 reader.colon()?;
                 reader.skip_space();
                 let start = reader.position;
-                reader.survey_value(&mut see)?;
-                members.push((key.string(), reader.since(start)));
+                reader.visit_value(see.as_mut())?;
+                members.push((token.string(), reader.since(start)));
                 has_more = reader.has_more(b'}')?;
             }
             Ok(())
@@ -62,24 +69,6 @@ pub(crate) fn elements(text: &str) -> Result<Vec<&str>, PruneError> {
         Ok(())
     })?;
     Ok(elements)
-}
-
-/// The path, such as `results[3].id`, of the innermost value that holds the byte at `offset`.
-pub(crate) fn path_at(text: &str, offset: usize) -> String {
-    let address = text.as_ptr().addr() + offset;
-    let holds = |part: &str| (part.as_ptr().addr()..part.as_ptr().addr() + part.len()).contains(&address);
-    let (mut path, mut part) = (String::new(), text);
-    loop {
-        if let Some((key, value)) = Members::of(part).unwrap_or_default().0.into_iter().find(|(_, it)| holds(it)) {
-            super::path::push_key(&mut path, &key);
-            part = value;
-        } else if let Some((index, item)) = (0..).zip(elements(part).unwrap_or_default()).find(|(_, it)| holds(it)) {
-            path += &format!("[{index}]");
-            part = item;
-        } else {
-            return path;
-        }
-    }
 }
 
 pub(crate) fn utf8(bytes: &[u8]) -> Result<&str, PruneError> {
@@ -114,15 +103,5 @@ mod tests {
         for text in ["", "{\"a\":1", "{\"a\":1,}", "[1 2]", "[[1}]", "{} x", "nul"] {
             assert!(Members::of(text).is_err() && elements(text).is_err(), "{text}");
         }
-    }
-
-    #[test]
-    fn an_offset_has_the_path_of_the_innermost_value() {
-        let text = r#"{"a":[0,{"b.c":"x"}],"d":1}"#;
-        let path = |part| path_at(text, text.find(part).unwrap());
-        assert_eq!(
-            [path("x"), path("}]"), path("],"), path("1}"), path("d")],
-            [r#"a[1]["b.c"]"#, "a[1]", "a", "d", ""]
-        );
     }
 }

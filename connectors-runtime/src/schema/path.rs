@@ -6,7 +6,9 @@ use serde_json::Value;
 
 use super::describe::clip;
 use super::hash::HashSet;
+use super::kinds::Kinds;
 use super::reader::Token;
+use crate::json::string_end;
 
 const LONGEST_PATH: usize = 300;
 
@@ -33,6 +35,29 @@ fn write_path(segments: &[Segment<'_>], key: Option<&str>, push_index: fn(&mut S
         push_key(&mut path, key);
     }
     path
+}
+
+/// The path of the value, in valid JSON `text`, that the byte at `offset` belongs to.
+pub(crate) fn at_offset(text: &str, offset: usize) -> String {
+    // For each open container, the member or element that is being read; `None` before an object's key.
+    let mut open: Vec<Option<Segment<'_>>> = Vec::new();
+    let mut at = 0;
+    while let Some(byte) = text.as_bytes().get(at).filter(|_| at <= offset) {
+        let end = if *byte == b'"' { string_end(text.as_bytes(), at) } else { at + 1 };
+        match (byte, open.last_mut()) {
+            (b'{', _) => open.push(None),
+            (b'[', _) => open.push(Some(Segment::Index(0))),
+            (b'}' | b']', _) => drop(open.pop()),
+            (b',', Some(Some(Segment::Index(index)))) => *index += 1,
+            (b',', Some(member)) => *member = None,
+            (b'"', Some(member @ None)) => {
+                *member = Some(Segment::Key(Token { text: &text[at..end], kind: Kinds::STRING, has_escapes: true }));
+            }
+            _ => {}
+        }
+        at = end;
+    }
+    exact(&open.into_iter().flatten().collect::<Vec<_>>(), None)
 }
 
 /// Paths that hold for every element, such as `results[].extra`, each once.

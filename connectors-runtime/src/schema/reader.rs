@@ -3,7 +3,6 @@
 //! Inlining is forced only in optimised builds: elsewhere it makes frames so large that deep values overflow the stack.
 
 use std::borrow::Cow;
-use std::ops::Range;
 
 use super::kinds::Kinds;
 use super::problems::PruneError;
@@ -33,13 +32,18 @@ pub(super) struct Reader<'t> {
 pub(super) struct Token<'t> {
     pub text: &'t str,
     pub kind: Kinds,
-    has_escapes: bool,
+    pub has_escapes: bool,
 }
 
-/// Where a key, with its quotes, or an integer lies.
-pub(crate) enum Landmark {
-    Key(Range<usize>),
-    Integer(Range<usize>),
+/// What a value is made of, apart from its punctuation.
+pub(super) enum Landmark<'t> {
+    /// `depth` counts the containers around the key.
+    Key {
+        token: Token<'t>,
+        depth: usize,
+        is_first: bool,
+    },
+    Scalar(Token<'t>),
 }
 
 impl<'t> Token<'t> {
@@ -265,11 +269,12 @@ impl<'t> Reader<'t> {
 
     /// Passes a value, checking only its syntax.
     pub fn skip_value(&mut self) -> Step {
-        self.survey_value(|_| {})
+        self.visit_value(None::<&mut fn(Landmark<'t>)>)
     }
 
-    /// Passes a value, and shows `see` the keys and integers in it.
-    pub fn survey_value(&mut self, mut see: impl FnMut(Landmark)) -> Step {
+    /// Passes a value, and shows its keys and scalars to `see`. Inlined, so that having no `see` costs nothing.
+    #[cfg_attr(not(debug_assertions), inline(always))]
+    pub fn visit_value(&mut self, mut see: Option<&mut impl FnMut(Landmark<'t>)>) -> Step {
         // What closes the innermost open container; 0 outside them all.
         let mut close = 0;
         loop {
@@ -277,13 +282,14 @@ impl<'t> Reader<'t> {
             let inner_close = if first == b'{' { b'}' } else { b']' };
             let is_container = first == b'{' || first == b'[';
             if !is_container {
-                let (kind, end, _) = self.scan(first)?;
-                if kind == Kinds::INTEGER {
-                    see(Landmark::Integer(self.position..end));
+                let (kind, end, has_escapes) = self.scan(first)?;
+                if let Some(see) = &mut see {
+                    see(Landmark::Scalar(Token { text: &self.text[self.position..end], kind, has_escapes }));
                 }
                 self.position = end;
             }
-            if is_container && self.enter(inner_close)? {
+            let is_first = is_container && self.enter(inner_close)?;
+            if is_first {
                 self.closers.push(std::mem::replace(&mut close, inner_close));
             } else {
                 while close != 0 && !self.has_more(close)? {
@@ -293,8 +299,11 @@ impl<'t> Reader<'t> {
             match close {
                 0 => return Ok(()),
                 b'}' => {
-                    let (start, _) = self.skip_key()?;
-                    see(Landmark::Key(start..self.position));
+                    let (start, has_escapes) = self.skip_key()?;
+                    if let Some(see) = &mut see {
+                        let token = Token { text: self.since(start), kind: Kinds::STRING, has_escapes };
+                        see(Landmark::Key { token, depth: self.depth, is_first });
+                    }
                     self.colon()?;
                 }
                 _ => {}

@@ -29,8 +29,11 @@ async fn what_the_tool_would_read_otherwise_than_it_was_checked_is_refused() {
     let mut client = Client::start(&[], &[]).await;
     for (free, refusal) in [
         (r#"{"n":[18446744073709551617]}"#, "18446744073709551617 would be rounded"),
-        (r#"{"n":1e999}"#, "free.n: number out of range"),
-        (r#"{"s":"\ud83d"}"#, "free.s: "),
+        (r#"{"n":1e999}"#, "not valid JSON: number out of range"),
+        (r#"{"s":"\ud83d"}"#, "not valid JSON"),
+        (r#"{"\ud83d":1}"#, "not valid JSON"),
+        (r#"{"s":"\ud83d","s":""}"#, "not valid JSON"),
+        (r#"{},"sessionId":1e999"#, "not valid JSON"),
         (r#"{"a":{"$serde_json::private::RawValue":"[1]"}}"#, "is reserved"),
         (r#"{"a":{"\u0024serde_json::private::Raw\u0056alue":"[1]"}}"#, "is reserved"),
     ] {

@@ -123,6 +123,8 @@ fn refusal(error: ErrorData, id: Option<RequestId>) -> Refusal {
 struct Call {
     #[serde(rename = "jsonrpc")]
     _version: JsonRpcVersion2_0,
+    #[serde(rename = "method")]
+    _method: CallToolRequestMethod,
     id: RequestId,
     params: CallToolRequestParams,
 }

@@ -13,7 +13,7 @@ use crate::schema::number::Number;
 use crate::schema::path;
 use crate::schema::reader::{Step, Token};
 use crate::schema::repair::{MAX_LISTED, Repair};
-use crate::schema::rounding::rounded_integer;
+use crate::schema::survey::rounded_integer;
 
 /// Keys that n8n and Gemini CLI add to the arguments of every call.
 const INJECTED_KEYS: [&str; 3] = ["toolCallId", "sessionId", "wait_for_previous"];

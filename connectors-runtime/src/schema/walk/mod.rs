@@ -24,17 +24,21 @@ use crate::schema::hash::{HashMap, HashSet};
 /// The highest that the limit on nesting can be set.
 const DEEPEST: usize = 256;
 
-/// The text as a parser should see it: compact, and with each declared key once.
-pub(super) fn check(graph: &Graph, text: &str) -> Result<String, Problems> {
-    let (copy, mut found) = read(graph, text, DEEPEST, Mending::Off);
-    if let Err(error) = &copy {
+pub(super) fn check(graph: &Graph, text: &str) -> Result<(), Problems> {
+    let (read, mut found) = Walk::new(graph, Reader::new(text, false, DEEPEST)).run();
+    if let Err(error) = read {
         found.problems.add(|| Problem { path: String::new(), message: error.to_string() });
     }
-    found.problems.into_result().map(|()| copy.unwrap_or_default())
+    found.problems.into_result()
 }
 
 pub(super) fn prune(graph: &Graph, text: &str, max_depth: usize) -> Result<Pruned, PruneError> {
-    let (copy, found) = read(graph, text, max_depth.min(DEEPEST), Mending::Off);
+    let reader = || Reader::new(text, true, max_depth.min(DEEPEST));
+    let (mut copy, mut found) = Walk::new(graph, reader()).run();
+    // By the time a key turns up again, its first value has been copied and judged.
+    if copy.is_ok() && !found.repeated.is_empty() {
+        (copy, found) = Walk { superseded: found.repeated, ..Walk::new(graph, reader()) }.run();
+    }
     let text = copy?;
     found.problems.into_result().map_err(PruneError::Mismatch)?;
     Ok(Pruned { text, dropped: found.dropped.list })
@@ -42,15 +46,8 @@ pub(super) fn prune(graph: &Graph, text: &str, max_depth: usize) -> Result<Prune
 
 /// The repaired text, if anything was repaired.
 pub(super) fn mend(graph: &Graph, text: &str, mending: Mending) -> Option<(String, Changes)> {
-    let (copy, found) = read(graph, text, DEEPEST, mending);
+    let (copy, found) = Walk { mending, ..Walk::new(graph, Reader::new(text, true, DEEPEST)) }.run();
     Some((copy.ok().filter(|_| found.changes.count > 0)?, found.changes))
-}
-
-fn read(graph: &Graph, text: &str, max_depth: usize, mending: Mending) -> (Result<String, PruneError>, Findings) {
-    let walk = |superseded| Walk { mending, superseded, ..Walk::new(graph, Reader::new(text, true, max_depth)) }.run();
-    let (copy, found) = walk(HashSet::default());
-    // By the time a key turns up again, its first value has been copied and judged.
-    if copy.is_ok() && !found.repeated.is_empty() { walk(found.repeated) } else { (copy, found) }
 }
 
 struct Walk<'g, 't> {
