@@ -8,6 +8,7 @@ use tokio::runtime::Builder;
 
 use super::{Globals, connections, note};
 use crate::mcp::{self, HttpServer, Server};
+use crate::schema::Schema;
 use crate::{Connector, Error, ErrorKind, Result, Slot};
 
 const TOKEN_VARIABLE: &str = "CONNECTORS_MCP_TOKEN";
@@ -44,6 +45,13 @@ pub(super) fn command(connector: &Connector) -> Command {
                 .requires("http"),
         ])
         .next_help_heading(None)
+}
+
+/// Compiles the tools' schemas on another core while this one reads the options and starts the server.
+pub(super) fn compile_ahead(connector: &'static Connector) {
+    let schemas = || connector.tools().iter().flat_map(|tool| [tool.output_schema(), tool.input_schema()]);
+    // Without a thread, each is compiled at its first use.
+    let _ = std::thread::Builder::new().name("schemas".into()).spawn(move || schemas().for_each(Schema::compile));
 }
 
 /// Fails on options that the server would refuse, without starting it.

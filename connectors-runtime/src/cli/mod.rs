@@ -88,6 +88,8 @@ fn dispatch(connector: &'static Connector, mut words: Vec<OsString>) -> Result<(
                 words.remove(at);
                 return run::run(connector, tool, &words);
             }
+        } else if words[at] == "mcp" {
+            mcp::compile_ahead(connector);
         } else if words[at] != "help" && !COMMANDS.iter().any(|(name, ..)| words[at] == *name) {
             run::refuse_bare_tool(connector, &words[at].to_string_lossy())?;
         }

@@ -121,6 +121,12 @@ impl Schema {
         })
     }
 
+    /// Compiles the schema now, instead of at its first use.
+    #[cfg(feature = "cli")]
+    pub(crate) fn compile(&self) {
+        self.graph();
+    }
+
     /// The exact schema, as it was given or derived. The rule for undeclared keys is not written in it.
     pub fn json(&self) -> &Value {
         self.0.json.get_or_init(self.0.derive)
