@@ -73,6 +73,14 @@ impl Server {
         self.tools.borrow().iter().map(|entry| json!(entry.listing())).collect()
     }
 
+    /// Starts on `tools/list` during the handshake, on another core. It goes backwards, to meet the request halfway.
+    pub(super) fn describe_ahead(&self) {
+        let entries = self.tools.borrow().clone();
+        let describe = move || entries.iter().rev().for_each(|entry| _ = entry.listing());
+        // Without a thread, the request does it all.
+        let _ = std::thread::Builder::new().name("mcp-listing".into()).spawn(describe);
+    }
+
     /// Finds a tool by any spelling of its name.
     pub(super) fn find(&self, name: &str) -> Result<Arc<Entry>, ErrorData> {
         let started = std::time::Instant::now();

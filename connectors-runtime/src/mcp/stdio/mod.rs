@@ -5,12 +5,7 @@ mod lines;
 mod output;
 mod streams;
 mod transport;
-#[cfg(unix)]
-mod watchdog;
 mod writer;
-
-use std::panic::{AssertUnwindSafe, catch_unwind};
-use std::{io, thread};
 
 use tokio::sync::mpsc;
 use tokio_util::sync::CancellationToken;
@@ -29,32 +24,18 @@ impl Server {
     /// It is fastest on a current-thread runtime. End that with `shutdown_background`, since a read
     /// from a terminal cannot be interrupted.
     pub async fn serve_stdio(self) -> Result<()> {
+        self.describe_ahead();
         let failed = |error| Error::other(format!("cannot serve on standard input and output: {error}"));
         let streams = streams::take().map_err(failed)?;
-        self.describe_then(streams.watch).map_err(failed)?;
         let stop = CancellationToken::new();
         let (frames, queue) = mpsc::unbounded_channel();
         let transport = StdioTransport::new(streams.input, streams.grace, frames, self.settings.limits, stop.clone());
         let _service = rmcp::service::serve_directly_with_ct(Handler::for_stdio(self), transport, None, stop);
         // A task, because the runtime polls its I/O each time that it returns to the future it blocks on.
         let writing = tokio::spawn(writer::write_frames(queue, streams.output));
-        match writing.await.map_err(io::Error::other).flatten() {
+        match writing.await.map_err(std::io::Error::other).flatten() {
             Err(error) if !writer::means_client_left(&error) => Err(failed(error)),
             _ => Ok(()),
         }
-    }
-
-    /// Starts on `tools/list` during the handshake, on another core. It goes backwards, to meet the request halfway.
-    ///
-    /// The same thread goes on to `watch`, since starting one takes as long as describing several tools.
-    fn describe_then(&self, watch: impl FnOnce() + Send + 'static) -> io::Result<()> {
-        let entries = self.tools.borrow().clone();
-        let describe = AssertUnwindSafe(move || entries.iter().rev().for_each(|entry| _ = entry.listing()));
-        let work = move || {
-            // A schema that panics will do so again for the request.
-            let _ = catch_unwind(describe);
-            watch();
-        };
-        thread::Builder::new().name("mcp-watchdog".into()).spawn(work).map(drop)
     }
 }
